@@ -1,0 +1,1 @@
+//! Inputs for the benchmarks and the comparison with peers.

@@ -1,0 +1,1 @@
+//! Metrics, splits, intervals and experiments for pronunciation graders and detectors.

@@ -1,0 +1,1 @@
+//! Grades pronunciation errors as listeners would, and says what to correct first.

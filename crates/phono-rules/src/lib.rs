@@ -1,0 +1,1 @@
+//! Phones, notations, lexicons, phonetic alignment and phonological rules.

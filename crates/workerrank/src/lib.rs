@@ -1,0 +1,1 @@
+//! Which raters to trust, and the consensus of their ratings.

@@ -1,0 +1,9 @@
+//! One module for each example program.
+
+pub mod align;
+pub mod diagnose;
+pub mod distances;
+pub mod evaluate;
+pub mod grade;
+pub mod raters;
+pub mod train;

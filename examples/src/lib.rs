@@ -1,0 +1,3 @@
+//! The example programs' commands, and the readers and writers that they share.
+
+pub mod commands;
