@@ -1,3 +1,10 @@
 //! The example programs' commands, and the readers and writers that they share.
 
 pub mod commands;
+pub mod output;
+pub mod program;
+pub mod progress;
+pub mod real_data;
+pub mod report;
+pub mod save;
+pub mod table;

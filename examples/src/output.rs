@@ -1,0 +1,192 @@
+//! Results as readable tables, JSON and CSV. Text from users' files stays text in each.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Write as _};
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Result;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+/// What a table shows where a figure is undefined.
+pub const UNDEFINED: &str = "–";
+
+/// One long cell does not widen its column past this.
+const MAX_COLUMN_WIDTH: usize = 80;
+
+/// Text that is safe to print: control characters, which could move the cursor or recolour the
+/// terminal, and those that reverse the direction of writing, are spelled out.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    let acts =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(acts) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if acts(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+/// A figure with `places` decimals, or a dash where it is undefined.
+pub fn decimal(value: impl Into<Option<f64>>, places: usize) -> String {
+    value
+        .into()
+        .map_or(UNDEFINED.into(), |value| format!("{value:.places$}"))
+}
+
+/// A fraction as a percentage with one decimal, or a dash where it is undefined.
+pub fn percent(fraction: impl Into<Option<f64>>) -> String {
+    fraction
+        .into()
+        .map_or(UNDEFINED.into(), |value| format!("{:.1}%", 100.0 * value))
+}
+
+/// Writes a value as one line of JSON.
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
+    // The serialiser's many small writes are cheaper on a concrete buffer than through `dyn`.
+    let mut buffer = BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer(&mut buffer, value).map_err(io::Error::from)?;
+    writeln!(buffer)?;
+    Ok(buffer.flush()?)
+}
+
+/// Rows under a header, for the terminal (`Display`), a [report](crate::report) or a CSV file.
+///
+/// ```
+/// use capt_examples::output::TextTable;
+///
+/// let mut table = TextTable::new(["word", "score"]);
+/// table.row(["think", "3.25"]);
+/// assert_eq!(table.to_string(), "word   score\n─────  ─────\nthink   3.25\n");
+/// ```
+#[derive(Debug, Clone)]
+pub struct TextTable {
+    header: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl TextTable {
+    /// A table with these column names.
+    pub fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            header: header.into_iter().map(Into::into).collect(),
+            rows: Vec::new(),
+        }
+    }
+
+    /// Adds a row. Cells that it lacks are empty.
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
+        let mut row: Vec<String> = cells.into_iter().map(Into::into).collect();
+        debug_assert!(row.len() <= self.header.len());
+        row.resize(self.header.len(), String::new());
+        self.rows.push(row);
+        self
+    }
+
+    /// The column names.
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    /// The rows.
+    pub fn rows(&self) -> &[Vec<String>] {
+        &self.rows
+    }
+
+    /// For each column, whether it holds only figures, and so is aligned to the right.
+    pub(crate) fn figure_columns(&self) -> Vec<bool> {
+        let is_figure = |cell: &str| {
+            cell == UNDEFINED
+                || cell
+                    .chars()
+                    .all(|c| c.is_ascii_digit() || "+-.,%<()[] ".contains(c))
+        };
+        (0..self.header.len())
+            .map(|i| self.rows.iter().all(|row| is_figure(&row[i])))
+            .collect()
+    }
+
+    /// The table as CSV. A cell that a spreadsheet would run as a formula gets a leading `'`.
+    pub fn to_csv(&self) -> Result<Vec<u8>> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in std::iter::once(&self.header).chain(&self.rows) {
+            for cell in row {
+                writer.write_field(&*csv_text(cell))?;
+            }
+            writer.write_record(None::<&[u8]>)?;
+        }
+        Ok(writer.into_inner()?)
+    }
+}
+
+/// A cell that a spreadsheet shows and does not run. Signed numbers are left as they are.
+pub fn csv_text(cell: &str) -> Cow<'_, str> {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
+        && !cell.parse().is_ok_and(f64::is_finite);
+    if is_formula {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
+}
+
+impl Display for TextTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let to_right = self.figure_columns();
+        let mut widths = vec![0; self.header.len()];
+        for row in std::iter::once(&self.header).chain(&self.rows) {
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = plain(cell).width().clamp(*width, MAX_COLUMN_WIDTH);
+            }
+        }
+        let rule: Vec<String> = widths.iter().map(|&width| "─".repeat(width)).collect();
+        let mut line = String::new();
+        for row in [&self.header, &rule].into_iter().chain(&self.rows) {
+            line.clear();
+            for ((cell, width), &right) in row.iter().zip(&widths).zip(&to_right) {
+                let cell = plain(cell);
+                let gap = width.saturating_sub(cell.width());
+                let (before, after) = if right { (gap, 0) } else { (0, gap) };
+                write!(line, "{:before$}{cell}{:after$}  ", "", "")?;
+            }
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_by_printed_width() {
+        let mut table = TextTable::new(["id", "n"]);
+        table.row(["汉字", "1"]).row(["t\u{361}s", "20"]);
+        assert_eq!(
+            table.to_string(),
+            "id     n\n────  ──\n汉字   1\nt\u{361}s    20\n"
+        );
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(plain("a\u{1b}[31m\nθ"), "a\\u{1b}[31m\\nθ");
+    }
+
+    #[test]
+    fn formulas_stay_text_in_csv() {
+        let mut table = TextTable::new(["id", "bias"]);
+        table.row(["=1+1", "-0.5"]).row(["@a,b", "-x"]);
+        assert_eq!(
+            table.to_csv().unwrap(),
+            b"id,bias\n'=1+1,-0.5\n\"'@a,b\",'-x\n"
+        );
+    }
+}
