@@ -1,0 +1,248 @@
+//! How often two raters gave each pair of labels.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Undefined, check_length, check_limit};
+use crate::weights::dot;
+use crate::{Agreement, Category, Scale, Weights};
+
+/// Counts stay exact as `f64` up to here.
+const MAX_PAIRS: u64 = 1 << 53;
+
+/// Labels are checked and counted in blocks that stay in the first-level cache.
+const BLOCK: usize = 2048;
+
+/// How often two raters gave each pair of labels: rows for the first, columns for the second.
+///
+/// Tables of shards of a corpus [`merge`](Self::merge) into the table of the whole.
+///
+/// ```
+/// use kappa_agreement::{Contingency, Scale, Weights};
+///
+/// let scale: Scale = "low,mid,high".parse()?;
+/// let first = ["low", "mid", "high", "high"];
+/// let second = ["low", "high", "high", "mid"];
+/// let table = Contingency::from_labels(&scale, &first, &second)?;
+/// assert_eq!(table.raw_agreement()?, 0.5);
+/// assert!((table.cohen(&Weights::Linear)?.value() - 0.429).abs() < 1e-3);
+/// # Ok::<(), kappa_agreement::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Contingency {
+    scale: Scale,
+    counts: Vec<u64>,
+    total: u64,
+}
+
+impl Contingency {
+    /// An empty table.
+    ///
+    /// # Errors
+    /// On a continuous scale.
+    pub fn new(scale: &Scale) -> Result<Self, Error> {
+        scale.require_categories("a contingency table")?;
+        let counts = vec![0; scale.category_count().pow(2)];
+        Ok(Self {
+            scale: scale.clone(),
+            counts,
+            total: 0,
+        })
+    }
+
+    /// Counts two raters' labels, given as the scale's numbers in any integer type.
+    ///
+    /// # Errors
+    /// If the lengths differ, a label is off the scale, or the scale is continuous.
+    pub fn from_slices<L>(scale: &Scale, first: &[L], second: &[L]) -> Result<Self, Error>
+    where
+        L: Copy + TryInto<i64> + Display + Sync,
+    {
+        check_length("paired labels", first.len(), second.len())?;
+        let mut table = Self::new(scale)?;
+        let size = scale.category_count();
+        let (mut rows, mut columns) = (Vec::new(), Vec::new());
+        for (block, (first, second)) in first.chunks(BLOCK).zip(second.chunks(BLOCK)).enumerate() {
+            rows.clear();
+            columns.clear();
+            scale.encode(first, block * BLOCK, &mut rows)?;
+            scale.encode(second, block * BLOCK, &mut columns)?;
+            for (row, column) in rows.iter().zip(&columns) {
+                table.counts[row.index() * size + column.index()] += 1;
+            }
+        }
+        table.total = first.len() as u64;
+        Ok(table)
+    }
+
+    /// Counts two raters' labels, given as text; see [`Scale::category`].
+    ///
+    /// # Errors
+    /// As for [`from_slices`](Self::from_slices).
+    pub fn from_labels<L: AsRef<str>>(
+        scale: &Scale,
+        first: &[L],
+        second: &[L],
+    ) -> Result<Self, Error> {
+        check_length("paired labels", first.len(), second.len())?;
+        let mut table = Self::new(scale)?;
+        for (index, (first, second)) in first.iter().zip(second).enumerate() {
+            let category = |label: &L| scale.category(label.as_ref()).map_err(|e| e.at(index));
+            table.add(category(first)?, category(second)?)?;
+        }
+        Ok(table)
+    }
+
+    /// A table that is already counted, with a row for each of the first rater's categories.
+    ///
+    /// # Errors
+    /// If the shape does not fit the scale, or the counts sum to more than 2⁵³.
+    pub fn from_counts(scale: &Scale, rows: &[impl AsRef<[u64]>]) -> Result<Self, Error> {
+        let mut table = Self::new(scale)?;
+        let size = scale.category_count();
+        check_length("rows of counts", size, rows.len())?;
+        for (index, row) in rows.iter().enumerate() {
+            check_length("counts in a row", size, row.as_ref().len())?;
+            for (column, &count) in row.as_ref().iter().enumerate() {
+                table.grow(count)?;
+                table.counts[index * size + column] = count;
+            }
+        }
+        Ok(table)
+    }
+
+    /// Counts one more item.
+    ///
+    /// # Errors
+    /// If a category is not on the table's scale.
+    pub fn add(&mut self, first: Category, second: Category) -> Result<(), Error> {
+        let scale = &self.scale;
+        let cell = scale.check(first)? * scale.category_count() + scale.check(second)?;
+        self.grow(1)?;
+        self.counts[cell] += 1;
+        Ok(())
+    }
+
+    /// Adds another table's counts.
+    ///
+    /// # Errors
+    /// If the scales differ, or the counts would sum to more than 2⁵³.
+    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
+        self.scale.require_same(&other.scale)?;
+        self.grow(other.total)?;
+        self.counts
+            .iter_mut()
+            .zip(&other.counts)
+            .for_each(|(sum, count)| *sum += count);
+        Ok(())
+    }
+
+    fn grow(&mut self, pairs: u64) -> Result<(), Error> {
+        check_limit("pairs", self.total.saturating_add(pairs), MAX_PAIRS)?;
+        self.total += pairs;
+        Ok(())
+    }
+
+    /// The scale of both raters.
+    pub fn scale(&self) -> &Scale {
+        &self.scale
+    }
+
+    /// The number of items.
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// The counts, a row for each of the first rater's categories.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u64]> + Clone {
+        self.counts.chunks_exact(self.scale.category_count())
+    }
+
+    /// How often the first rater gave one category and the second the other.
+    pub fn count(&self, first: Category, second: Category) -> u64 {
+        let row = self.rows().nth(first.index());
+        row.and_then(|row| row.get(second.index()))
+            .copied()
+            .unwrap_or(0)
+    }
+
+    /// How often the first rater gave each category.
+    pub fn row_totals(&self) -> Vec<u64> {
+        self.rows().map(|row| row.iter().sum()).collect()
+    }
+
+    /// How often the second rater gave each category.
+    pub fn column_totals(&self) -> Vec<u64> {
+        let columns = 0..self.scale.category_count();
+        columns
+            .map(|column| self.rows().map(|row| row[column]).sum())
+            .collect()
+    }
+
+    /// The share of items with the same label from both raters.
+    ///
+    /// # Errors
+    /// [`Error::Undefined`] if the table is empty.
+    pub fn raw_agreement(&self) -> Result<f64, Error> {
+        if self.total == 0 {
+            return Err(Undefined::NoPairs.into());
+        }
+        let same: u64 = self.rows().enumerate().map(|(index, row)| row[index]).sum();
+        Ok(same as f64 / self.total as f64)
+    }
+
+    /// Cohen's kappa, where chance is each rater keeping to their own distribution of labels.
+    ///
+    /// # Errors
+    /// If the weights do not fit the scale. [`Error::Undefined`] if the table is empty or both
+    /// raters always gave one and the same label.
+    pub fn cohen(&self, weights: &Weights) -> Result<Agreement, Error> {
+        let matrix = weights.matrix(&self.scale)?;
+        self.raw_agreement()?;
+        let value = matrix.kappa(&self.counts).ok_or(Undefined::NoVariation)?;
+        let n = self.total as f64;
+        let shares = |totals: Vec<u64>| totals.iter().map(|&t| t as f64 / n).collect::<Vec<_>>();
+        let (first, second) = (shares(self.row_totals()), shares(self.column_totals()));
+        let by_row: Vec<f64> = matrix.rows().map(|row| dot(row, &second)).collect();
+        let expected = dot(&by_row, &first);
+        let mut variance = 0.0;
+        for column in 0..matrix.size() {
+            let by_column: f64 = matrix.rows().zip(&first).map(|(w, p)| w[column] * p).sum();
+            for ((counts, weights), by_row) in self.rows().zip(matrix.rows()).zip(&by_row) {
+                let influence = weights[column] - (1.0 - value) * (by_row + by_column - expected);
+                variance += counts[column] as f64 * (influence / expected / n).powi(2);
+            }
+        }
+        let standard_error = (self.total > 1).then(|| variance.sqrt());
+        Ok(Agreement {
+            value,
+            standard_error,
+            items: self.total,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    scale: Scale,
+    counts: Vec<Vec<u64>>,
+}
+
+impl From<Contingency> for Stored {
+    fn from(table: Contingency) -> Self {
+        Self {
+            counts: table.rows().map(<[u64]>::to_vec).collect(),
+            scale: table.scale,
+        }
+    }
+}
+
+impl TryFrom<Stored> for Contingency {
+    type Error = Error;
+
+    fn try_from(stored: Stored) -> Result<Self, Error> {
+        Self::from_counts(&stored.scale, &stored.counts)
+    }
+}

@@ -1,0 +1,238 @@
+//! Ratings grouped by item or by rater, as compressed sparse rows.
+
+use std::marker::PhantomData;
+
+use super::Id;
+
+/// The ratings of one item or one rater, in the order of the other side's ids.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Row<'a, I, V> {
+    /// The raters of the item, or the items of the rater; rising, none twice.
+    pub ids: &'a [I],
+    /// The label that goes with each id.
+    pub labels: &'a [V],
+}
+
+impl<'a, I: Id, V: Copy> Row<'a, I, V> {
+    /// The number of ratings.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// Each id with its label.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (I, V)> + Clone + use<'a, I, V> {
+        self.ids.iter().copied().zip(self.labels.iter().copied())
+    }
+
+    /// The label that goes with an id, in `O(log n)`.
+    pub fn get(&self, id: I) -> Option<V> {
+        self.labels.get(self.ids.binary_search(&id).ok()?).copied()
+    }
+}
+
+/// A view of all ratings, with a [`Row`] for each `K` that lists `I`s and their labels `V`.
+#[derive(Debug, Clone, Copy)]
+pub struct Rows<'a, K, I, V> {
+    starts: &'a [u32],
+    ids: &'a [I],
+    labels: &'a [V],
+    key: PhantomData<K>,
+}
+
+impl<'a, K: Id, I: Id, V: Copy> Rows<'a, K, I, V> {
+    pub(super) fn new(starts: &'a [u32], ids: &'a [I], labels: &'a [V]) -> Self {
+        Self {
+            starts,
+            ids,
+            labels,
+            key: PhantomData,
+        }
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One row. It is empty only for an id from a larger table.
+    #[inline]
+    pub fn row(&self, key: K) -> Row<'a, I, V> {
+        let ends = self
+            .starts
+            .get(key.index()..)
+            .and_then(|rest| rest.get(..2));
+        self.between(ends.unwrap_or(&[0, 0]))
+    }
+
+    /// All rows, in the order of their ids.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'a, I, V>> + Clone + use<'a, K, I, V> {
+        let rows = *self;
+        self.starts.windows(2).map(move |ends| rows.between(ends))
+    }
+
+    #[inline]
+    fn between(&self, ends: &[u32]) -> Row<'a, I, V> {
+        let range = ends[0] as usize..ends[1] as usize;
+        Row {
+            ids: &self.ids[range.clone()],
+            labels: &self.labels[range],
+        }
+    }
+
+    /// Where each row starts in [`ids`](Self::ids) and [`labels`](Self::labels), then their length.
+    pub fn starts(&self) -> &'a [u32] {
+        self.starts
+    }
+
+    /// The ids of all rows, end to end.
+    pub fn ids(&self) -> &'a [I] {
+        self.ids
+    }
+
+    /// The labels of all rows, end to end.
+    pub fn labels(&self) -> &'a [V] {
+        self.labels
+    }
+}
+
+/// The arrays behind [`Rows`].
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Sparse<I, V> {
+    pub starts: Vec<u32>,
+    pub ids: Vec<I>,
+    pub labels: Vec<V>,
+}
+
+/// Rows up to this long are sorted without branches.
+const SHORT_ROW: usize = 8;
+
+impl<I: Id, V: Copy + Default> Sparse<I, V> {
+    /// Groups ratings by key, keeping their order within a row.
+    pub fn group<K: Id>(rows: usize, keys: &[K], ids: Vec<I>, labels: Vec<V>) -> Self {
+        if !keys.is_sorted() {
+            let entries = keys.iter().zip(ids).zip(labels);
+            return Self::scatter(
+                rows,
+                keys,
+                entries.map(|((&key, id), label)| (key, id, label)),
+            );
+        }
+        // Every key occurs, so its last rating marks where the next row starts.
+        let mut starts = vec![0; rows + 1];
+        (1..)
+            .zip(keys)
+            .for_each(|(end, key)| starts[key.index() + 1] = end);
+        Self {
+            starts,
+            ids,
+            labels,
+        }
+    }
+
+    /// A counting sort of `entries`, whose keys are `keys`.
+    fn scatter<K: Id>(rows: usize, keys: &[K], entries: impl Iterator<Item = (K, I, V)>) -> Self {
+        let mut starts = vec![0_u32; rows + 1];
+        keys.iter().for_each(|key| starts[key.index() + 1] += 1);
+        // Each row's cursor is kept one place on, so that it ends as the next row's start.
+        let mut total = 0;
+        for start in &mut starts {
+            total += std::mem::replace(start, total);
+        }
+        let (mut ids, mut labels) = (
+            vec![I::default(); keys.len()],
+            vec![V::default(); keys.len()],
+        );
+        entries.for_each(|(key, id, label)| {
+            let cursor = &mut starts[key.index() + 1];
+            (ids[*cursor as usize], labels[*cursor as usize]) = (id, label);
+            *cursor += 1;
+        });
+        Self {
+            starts,
+            ids,
+            labels,
+        }
+    }
+
+    pub fn rows<K: Id>(&self) -> Rows<'_, K, I, V> {
+        Rows::new(&self.starts, &self.ids, &self.labels)
+    }
+
+    /// Every rating with its key, row by row.
+    pub fn entries<K: Id>(&self) -> impl Iterator<Item = (K, I, V)> {
+        let rows = self.rows::<K>().iter().zip(0..);
+        rows.flat_map(|(row, key)| row.iter().map(move |(id, label)| (K::new(key), id, label)))
+    }
+
+    /// The same ratings grouped by the other side, which has `rows` ids.
+    pub fn transpose<K: Id>(&self, rows: usize) -> Sparse<K, V> {
+        Sparse::scatter(
+            rows,
+            &self.ids,
+            self.entries().map(|(key, id, label)| (id, key, label)),
+        )
+    }
+
+    /// Sorts each row by id. Returns whether an id occurs twice in a row.
+    pub fn sort_rows(&mut self) -> bool {
+        let mut repeats = false;
+        let mut pairs = Vec::new();
+        for ends in self.starts.windows(2) {
+            let range = ends[0] as usize..ends[1] as usize;
+            let (ids, labels) = (&mut self.ids[range.clone()], &mut self.labels[range]);
+            let rising = |ids: &[I]| {
+                ids.windows(2)
+                    .fold(true, |all, two| all & (two[0] < two[1]))
+            };
+            if rising(ids) || (ids.len() <= SHORT_ROW && sort_short(ids, labels)) {
+                continue;
+            }
+            pairs.clear();
+            pairs.extend(ids.iter().copied().zip(labels.iter().copied()));
+            pairs.sort_unstable_by_key(|&(id, _)| id);
+            for (index, &pair) in pairs.iter().enumerate() {
+                (ids[index], labels[index]) = pair;
+            }
+            repeats |= !rising(ids);
+        }
+        repeats
+    }
+}
+
+/// Puts each rating at the count of smaller ids, which has no branch to mispredict. Leaves the row
+/// alone and returns false if two ids are equal.
+#[inline]
+fn sort_short<I: Id, V: Copy + Default>(ids: &mut [I], labels: &mut [V]) -> bool {
+    let mut places = [0_u32; SHORT_ROW];
+    let row: [(I, V); SHORT_ROW] = std::array::from_fn(|index| {
+        let entry = ids.get(index).zip(labels.get(index));
+        entry.map_or_else(Default::default, |(&id, &label)| (id, label))
+    });
+    for &id in ids.iter() {
+        places
+            .iter_mut()
+            .zip(&row)
+            .for_each(|(place, other)| *place += u32::from(id < other.0));
+    }
+    if places.iter().sum::<u32>() as usize != ids.len() * (ids.len() - 1) / 2 {
+        return false;
+    }
+    for (&place, &entry) in places.iter().zip(&row).take(ids.len()) {
+        (ids[place as usize], labels[place as usize]) = entry;
+    }
+    true
+}
