@@ -1,0 +1,54 @@
+//! What espeak-ng, and the recognisers trained on its output, write besides the IPA.
+
+/// The IPA for the espeak spelling at byte `at` of `token`, and that spelling's length. `None`
+/// where the text is plain IPA.
+pub(super) fn next(token: &str, at: usize, separated: bool) -> Option<(&'static str, usize)> {
+    let (before, rest) = token.split_at(at);
+    if let Some(length) = language_switch(rest) {
+        return Some((".", length));
+    }
+    let ipa = match rest.as_bytes() {
+        // Mandarin's aspirates, which only a separator tells from a stop followed by `h`.
+        b"h" if separated && ["p", "t", "k", "ts", "ts.", "tɕ", "tʃ"].contains(&before) => "ʰ",
+        [b'?', b'?', ..] => return Some(("ʔ", 2)),
+        // Where espeak has no IPA for a phoneme, its own ASCII name comes through.
+        [b's', b'.', ..] if separated => return Some(("ʂ", 2)),
+        [b't', b'.', ..] if separated => return Some(("ʈ", 2)),
+        [b'd', b'.', ..] if separated => return Some(("ɖ", 2)),
+        [b'r', b'.', ..] if separated => return Some(("ɽ", 2)),
+        [b'.', ..] if separated && at > 0 => "\u{323}",
+        [b'[', ..] if at > 0 => "\u{32A}",
+        [b'^', ..] => "ʲ",
+        [b'"', ..] => "\u{308}",
+        [b'?', ..] => "ʔ",
+        [b'S', ..] => "ʃ",
+        [b'Z', ..] => "ʒ",
+        [b'N', ..] => "ŋ",
+        [b'X', ..] => "χ",
+        // Tone numbers, kept as the pitch levels with the same numbers.
+        [b'1', ..] => "˩",
+        [b'2', ..] => "˨",
+        [b'3', ..] => "˧",
+        [b'4', ..] => "˦",
+        [b'5', ..] => "˥",
+        [b'6', ..] => "˥˩",
+        [b'7', ..] => "˥˨",
+        // Its own stress marks, pauses and punctuation.
+        [b',' | b';' | b'!' | b'%' | b'=', ..] => ".",
+        // The third tone's digit is turned into IPA as if it were the vowel `3`.
+        _ if rest == "ɜ" && separated && !before.trim_start_matches(['ˈ', 'ˌ']).is_empty() => {
+            return Some(("˧", rest.len()));
+        }
+        _ => return None,
+    };
+    Some((ipa, 1))
+}
+
+/// The length of a flag such as `(en)` or `(en-us)` at the start of `text`.
+fn language_switch(text: &str) -> Option<usize> {
+    let name = text.strip_prefix('(')?.bytes().take(16);
+    let length = name
+        .take_while(|&byte| byte.is_ascii_lowercase() || byte == b'-')
+        .count();
+    (length >= 2 && text.as_bytes().get(length + 1) == Some(&b')')).then_some(length + 2)
+}

@@ -1,0 +1,403 @@
+//! The IPA, into which espeak's dialect and X-SAMPA are first respelled.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::error::Fault;
+use super::token::{Annotation, tokens};
+use super::{Notation, Transcript, arpabet, espeak, lookalike, xsampa};
+use crate::phone::Letter;
+use crate::{Diacritic, Features, Height, Manner, Phone, Segment, Stress};
+
+pub(crate) const TIE: char = '\u{361}';
+
+/// Ties the two letters before it, as `)` does in X-SAMPA.
+pub(super) const TIE_AFTER: char = '\u{362}';
+
+/// A letter with its diacritics, and how it is joined to the letter before.
+#[derive(Clone, Copy)]
+struct Unit {
+    phone: Phone,
+    start: usize,
+    end: usize,
+    link: Link,
+    stress: Stress,
+    distorted: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Link {
+    Adjacent,
+    Tied,
+    Apart,
+}
+
+enum Piece {
+    /// The units of one token.
+    Units(Range<usize>),
+    /// A mark or pause that is certainly one.
+    Annotation(Annotation, Range<usize>),
+    /// `sil`, `sp` or `err`, which could also be a word.
+    Either(Annotation, Range<usize>, Range<usize>),
+}
+
+/// Turns symbols into units.
+#[derive(Default)]
+struct Scanner {
+    units: SmallVec<[Unit; 16]>,
+    /// Whether a diacritic would attach to the last unit.
+    open: bool,
+    /// Whether a boundary stands after the last unit.
+    apart: bool,
+    tie: Option<Range<usize>>,
+    stress: Option<(Stress, Range<usize>)>,
+    prefixes: SmallVec<[(Diacritic, Range<usize>); 1]>,
+}
+
+pub(super) fn read(
+    notation: Notation,
+    text: &str,
+    transcript: &mut Transcript,
+) -> Result<(), Fault> {
+    if let Some(span) = arpabet::giveaway(text) {
+        return Err(Fault::Unknown(span));
+    }
+    let is_separator =
+        |symbol: char| symbol.is_whitespace() || (symbol == '_' && notation != Notation::Xsampa);
+    let separated = text.trim().contains(is_separator);
+    let mut scanner = Scanner::default();
+    let mut pieces: SmallVec<[Piece; 16]> = SmallVec::new();
+    for span in tokens(text, is_separator) {
+        let token = &text[span.clone()];
+        pieces.push(match Annotation::from_token(token) {
+            Some(annotation) if ["sil", "sp", "err"].contains(&token) => Piece::Either(
+                annotation,
+                span.clone(),
+                scanner.token(notation, text, span, separated)?,
+            ),
+            Some(annotation) => Piece::Annotation(annotation, span),
+            None => Piece::Units(scanner.token(notation, text, span, separated)?),
+        });
+    }
+    if let Some((_, span)) = scanner.stress {
+        return Err(Fault::Unattached(span));
+    }
+    let units = &scanner.units;
+    let is_word =
+        |piece: &Piece| matches!(piece, Piece::Units(token) if is_a_word(&units[token.clone()]));
+    let segmented = separated && !pieces.iter().any(is_word);
+    for piece in pieces {
+        match piece {
+            Piece::Either(_, _, token) if !segmented && notation != Notation::Espeak => {
+                push_segments(&units[token], transcript)?;
+            }
+            Piece::Annotation(annotation, span) | Piece::Either(annotation, span, _) => {
+                if let Annotation::Mark(segment) = annotation {
+                    transcript.push(segment, span);
+                }
+            }
+            Piece::Units(token) => {
+                let token = &units[token];
+                let whole = as_one_segment(token.iter().map(|unit| unit.phone)).filter(|&phone| {
+                    let unbroken = token[1..].iter().all(|unit| unit.link != Link::Apart);
+                    segmented && unbroken && (notation != Notation::Espeak || is_affricate(phone))
+                });
+                match whole {
+                    Some(phone) => push_segment(phone, token, transcript),
+                    None => push_segments(token, transcript)?,
+                }
+            }
+        }
+    }
+    settle_stress(transcript.pronunciation.segments_mut());
+    Ok(())
+}
+
+impl Scanner {
+    /// Scans one token, and gives the range of its units.
+    fn token(
+        &mut self,
+        notation: Notation,
+        text: &str,
+        span: Range<usize>,
+        separated: bool,
+    ) -> Result<Range<usize>, Fault> {
+        let first = self.units.len();
+        (self.open, self.apart) = (false, true);
+        let token = &text[span.clone()];
+        let mut at = 0;
+        while let Some(typed) = token[at..].chars().next() {
+            let own = span.start + at;
+            let respelled = match notation {
+                Notation::Xsampa => Some(
+                    xsampa::next(&token[at..])
+                        .ok_or(Fault::Unknown(own..own + typed.len_utf8()))?,
+                ),
+                Notation::Espeak => espeak::next(token, at, separated),
+                _ => None,
+            };
+            let (symbols, length) =
+                respelled.unwrap_or((&token[at..at + typed.len_utf8()], typed.len_utf8()));
+            let mut proper: SmallVec<[char; 4]> = SmallVec::new();
+            symbols
+                .chars()
+                .for_each(|symbol| lookalike::respell(symbol, |symbol| proper.push(symbol)));
+            proper
+                .into_iter()
+                .try_for_each(|symbol| self.symbol(symbol, own..own + length, first))?;
+            at += length;
+        }
+        self.close()?;
+        Ok(first..self.units.len())
+    }
+
+    fn symbol(&mut self, symbol: char, span: Range<usize>, first: usize) -> Result<(), Fault> {
+        if let Some(letter) = Letter::from_symbol(symbol) {
+            return self.letter(letter, span);
+        }
+        let unattached = || Fault::Unattached(span.clone());
+        let follows_letter = self.units.len() > first + 1;
+        let last = self.units.last_mut().filter(|_| self.open);
+        match symbol {
+            TIE => self.tie = Some(last.map(|_| span.clone()).ok_or_else(unattached)?),
+            TIE_AFTER => last.filter(|_| follows_letter).ok_or_else(unattached)?.link = Link::Tied,
+            '*' => last.ok_or_else(unattached)?.distorted = true,
+            'ˈ' | 'ˌ' => {
+                self.close()?;
+                self.stress = Some((
+                    if symbol == 'ˈ' {
+                        Stress::Primary
+                    } else {
+                        Stress::Secondary
+                    },
+                    span,
+                ));
+            }
+            // An optional sound may be a diacritic, as in `ə(ʳ)` and `i(ː)`.
+            '(' | ')' => self.apart = true,
+            '/' | '[' | ']' | '⟦' | '⟧' | '\\' | '.' | '·' | '‧' | '-' | '‿' | '|' | '‖' | '#'
+            | '↗' | '↘' => self.close()?,
+            '\u{200B}' | '\u{200C}' | '\u{200E}' | '\u{2060}' | '\u{FEFF}' | '\u{AD}' => {}
+            _ => return self.diacritic(symbol, span),
+        }
+        Ok(())
+    }
+
+    fn letter(&mut self, letter: Letter, span: Range<usize>) -> Result<(), Fault> {
+        let mut phone = Phone::from_letter(letter);
+        let start = self
+            .prefixes
+            .first()
+            .map_or(span.start, |(_, span)| span.start);
+        for (prefix, span) in self.prefixes.drain(..) {
+            phone = phone.with(prefix).ok_or(Fault::Overloaded(span))?;
+        }
+        let link = match self.tie.take() {
+            Some(_) => Link::Tied,
+            None if self.apart => Link::Apart,
+            None => Link::Adjacent,
+        };
+        let stress = self
+            .stress
+            .take()
+            .map(|(stress, _)| stress)
+            .unwrap_or_default();
+        self.units.push(Unit {
+            phone,
+            start,
+            end: span.end,
+            link,
+            stress,
+            distorted: false,
+        });
+        (self.open, self.apart) = (true, false);
+        Ok(())
+    }
+
+    fn diacritic(&mut self, symbol: char, span: Range<usize>) -> Result<(), Fault> {
+        let diacritic = Diacritic::from_symbol(symbol);
+        let prefix = diacritic.and_then(Diacritic::as_prefix);
+        let awaits_letter = !self.open || self.tie.is_some();
+        if let Some(prefix) = prefix.filter(|_| awaits_letter) {
+            self.prefixes.push((prefix, span));
+            return Ok(());
+        }
+        // Tones and steps belong to a syllable, and may stand apart from its last letter.
+        let reaches = self.open || diacritic.is_some_and(|own| own >= Diacritic::Downstep);
+        let Some(last) = self.units.last_mut().filter(|_| reaches) else {
+            return Err(if diacritic.is_some() {
+                Fault::Unattached(span)
+            } else {
+                Fault::Unknown(span)
+            });
+        };
+        last.end = span.end;
+        last.phone = match (accented_letter(last.phone, symbol), diacritic) {
+            (Some(phone), _) => phone,
+            (None, Some(diacritic)) => last.phone.with(diacritic).ok_or(Fault::Overloaded(span))?,
+            (None, None) => return Err(Fault::Unknown(span)),
+        };
+        Ok(())
+    }
+
+    /// Ends a run of letters, at a boundary or the end of a token.
+    fn close(&mut self) -> Result<(), Fault> {
+        (self.open, self.apart) = (false, true);
+        let waiting = self
+            .tie
+            .take()
+            .or_else(|| self.prefixes.pop().map(|(_, span)| span));
+        waiting.map_or(Ok(()), |span| Err(Fault::Unattached(span)))
+    }
+}
+
+/// The phone that a letter and an accent spell together: `ç`, and the Americanist `š ž č ǰ`.
+fn accented_letter(phone: Phone, accent: char) -> Option<Phone> {
+    let letter = |symbol| Some(phone.with_first_letter(Letter::from_symbol(symbol)?));
+    match (phone.first_letter().symbol(), accent) {
+        ('c', '\u{327}') => letter('ç'),
+        ('s', '\u{30C}') => letter('ʃ'),
+        ('z', '\u{30C}') => letter('ʒ'),
+        ('c', '\u{30C}') => crate::Phoneme::T.phone().join(letter('ʃ')?),
+        ('j', '\u{30C}') => crate::Phoneme::D.phone().join(letter('ʒ')?),
+        _ => None,
+    }
+}
+
+/// Whether a token has a consonant before a vowel, which shows that spaces separate words.
+fn is_a_word(token: &[Unit]) -> bool {
+    let onset = |unit: &Unit| unit.phone.consonant().is_some_and(|own| !own.is_glide());
+    token
+        .windows(2)
+        .any(|pair| pair[1].link != Link::Tied && onset(&pair[0]) && pair[1].phone.is_vowel())
+}
+
+fn is_affricate(phone: Phone) -> bool {
+    phone
+        .consonant()
+        .is_some_and(|own| own.manner == Manner::Affricate)
+}
+
+/// The one phone that `parts` make if they are all consonants, or a vowel and then vowels or glides.
+pub(super) fn as_one_segment(mut parts: impl Iterator<Item = Phone>) -> Option<Phone> {
+    let first = parts.next()?;
+    parts.try_fold(first, |joined, next| {
+        let fits = if first.is_vowel() {
+            next.features().vocalic_quality().is_some()
+        } else {
+            !next.is_vowel()
+        };
+        joined.join(next).filter(|_| fits)
+    })
+}
+
+/// Whether two adjacent letters are an affricate or a diphthong even without a tie bar.
+fn joins(first: Phone, second: Phone, before_vowel: bool) -> bool {
+    let pair = (
+        first.first_letter().symbol(),
+        second.first_letter().symbol(),
+    );
+    if first.letter_count() > 1 || second.letter_count() > 1 {
+        return false;
+    }
+    let Features::Vowel(start) = first.features() else {
+        let unbroken = !first.diacritics().any(|own| own >= Diacritic::Unreleased);
+        return unbroken
+            && matches!(
+                pair,
+                ('t', 'ʃ' | 'ɕ') | ('d', 'ʒ' | 'ʑ') | ('ʈ' | 't', 'ʂ') | ('ɖ' | 'd', 'ʐ')
+            );
+    };
+    if second.is_vowel() && second.has(Diacritic::NonSyllabic) {
+        return true;
+    }
+    let closing = match pair {
+        ('a' | 'e' | 'ɔ', 'j') | ('a' | 'o' | 'ə', 'w') => !before_vowel,
+        ('ə', end) => end == 'ʊ',
+        (_, 'ɪ' | 'i' | 'ʊ' | 'u') => start.quality.height >= Height::CloseMid,
+        _ => false,
+    };
+    closing && !start.rhotic && !first.has(Diacritic::Long) && !second.has(Diacritic::Syllabic)
+}
+
+/// Whether `phone` reads back as one segment when it is written without a tie bar.
+pub(crate) fn joins_unaided(phone: Phone) -> bool {
+    let mut parts = phone.parts();
+    match (parts.next(), parts.next(), parts.next()) {
+        (Some(first), Some(second), None) => {
+            joins(first, second, false) && !second.diacritics().any(Diacritic::is_prefix)
+        }
+        (_, second, _) => second.is_none(),
+    }
+}
+
+/// Splits a run of letters into segments.
+fn push_segments(units: &[Unit], transcript: &mut Transcript) -> Result<(), Fault> {
+    let mut start = 0;
+    while let Some(first) = units.get(start) {
+        let (mut phone, mut end) = (first.phone, start + 1);
+        while let Some(next) = units.get(end) {
+            let after = units.get(end + 1);
+            let before_vowel =
+                after.is_some_and(|after| after.link != Link::Apart && after.phone.is_vowel());
+            let taken = after.is_some_and(|after| after.link == Link::Tied);
+            let joined = match next.link {
+                Link::Tied => Some(
+                    phone
+                        .join(next.phone)
+                        .ok_or(Fault::Overloaded(next.start..next.end))?,
+                ),
+                Link::Adjacent if !taken && joins(phone, next.phone, before_vowel) => {
+                    phone.join(next.phone)
+                }
+                _ => None,
+            };
+            let Some(joined) = joined else { break };
+            (phone, end) = (joined, end + 1);
+        }
+        push_segment(phone, &units[start..end], transcript);
+        start = end;
+    }
+    Ok(())
+}
+
+fn push_segment(phone: Phone, units: &[Unit], transcript: &mut Transcript) {
+    let (Some(first), Some(last)) = (units.first(), units.last()) else {
+        return;
+    };
+    let distorted = units.iter().any(|unit| unit.distorted);
+    let segment = if distorted {
+        Segment::distorted(phone)
+    } else {
+        phone.into()
+    };
+    transcript.push(segment.with_stress(first.stress), first.start..last.end);
+}
+
+/// Moves each stress mark from the start of its syllable to the vowel. If there is any mark, the
+/// other vowels are unstressed.
+fn settle_stress(segments: &mut [Segment]) {
+    if segments
+        .iter()
+        .all(|segment| segment.stress() == Stress::Unmarked)
+    {
+        return;
+    }
+    let mut onset: Option<usize> = None;
+    for index in 0..segments.len() {
+        let own = segments[index].stress();
+        if !segments[index].phone().is_some_and(Phone::is_syllabic) {
+            onset = if own.is_stressed() {
+                Some(index)
+            } else {
+                onset
+            };
+        } else if let Some(onset) = onset.take().filter(|_| !own.is_stressed()) {
+            segments[index] = segments[index].with_stress(segments[onset].stress());
+            segments[onset] = segments[onset].with_stress(Stress::Unmarked);
+        } else if !own.is_stressed() {
+            segments[index] = segments[index].with_stress(Stress::Unstressed);
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! A string of phones with stress and annotators' marks.
+
+use std::fmt;
+use std::ops::Deref;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::{Notation, ParseError, Phone};
+
+/// The stress of a syllable, kept on its vowel.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Stress {
+    /// The transcription does not say, or the segment is a consonant.
+    #[default]
+    Unmarked,
+    /// ARPAbet's `0`, or no mark in IPA that marks stress elsewhere.
+    Unstressed,
+    /// ARPAbet's `2`, IPA's `ˌ`.
+    Secondary,
+    /// ARPAbet's `1`, IPA's `ˈ`.
+    Primary,
+}
+
+impl Stress {
+    /// Whether the stress is primary or secondary.
+    pub const fn is_stressed(self) -> bool {
+        matches!(self, Self::Primary | Self::Secondary)
+    }
+}
+
+/// What an annotator or a recogniser says about a segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// `R*`: the phone was recognisable, but heavily accented.
+    Distorted,
+    /// `<unk>` or `err`: a wrong sound that was not identified.
+    Unrecognisable,
+    /// `spn`: noise or speech that nobody assessed.
+    Noise,
+}
+
+/// One place in a pronunciation: a phone with its stress and mark, or a mark alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Segment {
+    phone: Option<Phone>,
+    mark: Option<Mark>,
+    stress: Stress,
+}
+
+impl Segment {
+    /// A wrong sound that was not identified.
+    pub const UNRECOGNISABLE: Self = Self::marked(Mark::Unrecognisable);
+
+    /// A stretch that nobody assessed.
+    pub const NOISE: Self = Self::marked(Mark::Noise);
+
+    /// A phone without stress or mark.
+    pub const fn new(phone: Phone) -> Self {
+        Self {
+            phone: Some(phone),
+            mark: None,
+            stress: Stress::Unmarked,
+        }
+    }
+
+    /// A heavily accented `phone`.
+    pub const fn distorted(phone: Phone) -> Self {
+        Self {
+            mark: Some(Mark::Distorted),
+            ..Self::new(phone)
+        }
+    }
+
+    const fn marked(mark: Mark) -> Self {
+        Self {
+            phone: None,
+            mark: Some(mark),
+            stress: Stress::Unmarked,
+        }
+    }
+
+    /// The segment with `stress`. One without a phone stays as it is.
+    pub const fn with_stress(self, stress: Stress) -> Self {
+        if self.phone.is_some() {
+            Self { stress, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// The phone, unless the segment is unrecognisable or noise.
+    pub const fn phone(self) -> Option<Phone> {
+        self.phone
+    }
+
+    /// The annotator's mark, if there is one.
+    pub const fn mark(self) -> Option<Mark> {
+        self.mark
+    }
+
+    /// The stress.
+    pub const fn stress(self) -> Stress {
+        self.stress
+    }
+
+    /// Whether the two are equal apart from stress.
+    #[inline]
+    pub fn sounds_like(self, other: Self) -> bool {
+        self.phone == other.phone && self.mark == other.mark
+    }
+}
+
+impl From<Phone> for Segment {
+    fn from(phone: Phone) -> Self {
+        Self::new(phone)
+    }
+}
+
+/// Prints the phone's [label](Phone::label), its stress as an ARPAbet digit, and its mark.
+impl fmt::Display for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = self.phone.map(Phone::label).unwrap_or_default();
+        f.pad(&format!(
+            "{label}{}{}",
+            self.stress.digit(),
+            self.mark.map_or("", Mark::symbol)
+        ))
+    }
+}
+
+impl Stress {
+    pub(crate) const fn digit(self) -> &'static str {
+        match self {
+            Self::Unmarked => "",
+            Self::Unstressed => "0",
+            Self::Primary => "1",
+            Self::Secondary => "2",
+        }
+    }
+
+    pub(crate) const fn from_digit(digit: u8) -> Option<Self> {
+        match digit {
+            b'0' => Some(Self::Unstressed),
+            b'1' => Some(Self::Primary),
+            b'2' => Some(Self::Secondary),
+            _ => None,
+        }
+    }
+}
+
+impl Mark {
+    pub(crate) const fn symbol(self) -> &'static str {
+        match self {
+            Self::Distorted => "*",
+            Self::Unrecognisable => "<unk>",
+            Self::Noise => "spn",
+        }
+    }
+}
+
+impl FromStr for Segment {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        if let Ok(&[segment]) = Notation::Arpabet.parse(text).as_deref() {
+            return Ok(segment);
+        }
+        let unmarked = text.strip_suffix('*').unwrap_or(text);
+        let stress = unmarked.bytes().next_back().and_then(Stress::from_digit);
+        let phone = Phone::from_label(&unmarked[..unmarked.len() - usize::from(stress.is_some())])?;
+        let segment = if unmarked == text {
+            Self::new(phone)
+        } else {
+            Self::distorted(phone)
+        };
+        Ok(segment.with_stress(stress.unwrap_or_default()))
+    }
+}
+
+/// The segments of a word or an utterance. Pauses are not among them.
+///
+/// [`Notation`] reads and writes pronunciations. `Display`, `FromStr` and serde use a form that
+/// loses nothing: lower-case ARPAbet, with IPA for the phones that ARPAbet lacks.
+///
+/// ```
+/// use phono_rules::{Mark, Pronunciation, Stress};
+///
+/// let heard: Pronunciation = "sil R* AY1 S".parse()?;
+/// assert_eq!(heard.len(), 3);
+/// assert_eq!(heard[0].mark(), Some(Mark::Distorted));
+/// assert_eq!(heard[1].stress(), Stress::Primary);
+/// assert_eq!(heard.to_string(), "r* ay1 s");
+/// # Ok::<(), phono_rules::ParseError>(())
+/// ```
+#[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pronunciation(SmallVec<[Segment; 8]>);
+
+impl Pronunciation {
+    /// A pronunciation without segments: nothing was heard.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The segments. A pronunciation also dereferences to them.
+    pub fn segments(&self) -> &[Segment] {
+        &self.0
+    }
+
+    /// Adds a segment at the end.
+    #[inline]
+    pub fn push(&mut self, segment: Segment) {
+        self.0.push(segment);
+    }
+
+    /// The phones, leaving out segments that have none.
+    pub fn phones(&self) -> impl Iterator<Item = Phone> {
+        self.iter().filter_map(|segment| segment.phone)
+    }
+
+    /// The same phones and marks without stress.
+    pub fn without_stress(&self) -> Self {
+        self.iter()
+            .map(|segment| segment.with_stress(Stress::Unmarked))
+            .collect()
+    }
+
+    /// Whether it is nothing but `spn`, so that the word cannot be assessed.
+    pub fn is_noise(&self) -> bool {
+        !self.is_empty() && self.iter().all(|&segment| segment == Segment::NOISE)
+    }
+
+    pub(crate) fn segments_mut(&mut self) -> &mut [Segment] {
+        &mut self.0
+    }
+}
+
+impl Clone for Pronunciation {
+    fn clone(&self) -> Self {
+        self.segments().into()
+    }
+}
+
+impl Deref for Pronunciation {
+    type Target = [Segment];
+
+    #[inline]
+    fn deref(&self) -> &[Segment] {
+        &self.0
+    }
+}
+
+impl From<&[Segment]> for Pronunciation {
+    fn from(segments: &[Segment]) -> Self {
+        Self(SmallVec::from_slice(segments))
+    }
+}
+
+impl<S: Into<Segment>> FromIterator<S> for Pronunciation {
+    fn from_iter<I: IntoIterator<Item = S>>(segments: I) -> Self {
+        Self(segments.into_iter().map(Into::into).collect())
+    }
+}
+
+impl From<crate::Phoneme> for Segment {
+    fn from(phoneme: crate::Phoneme) -> Self {
+        Self::new(phoneme.phone())
+    }
+}
+
+impl fmt::Display for Pronunciation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let labels: Vec<String> = self.iter().map(Segment::to_string).collect();
+        f.pad(&labels.join(" "))
+    }
+}
+
+impl FromStr for Pronunciation {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Notation::Arpabet.parse(text).or_else(|error| {
+            text.split_whitespace()
+                .map(str::parse::<Segment>)
+                .collect::<Result<_, _>>()
+                .map_err(|_| error)
+        })
+    }
+}
+
+crate::serde_text::serde_as_text!(Segment);
+crate::serde_text::serde_as_text!(Pronunciation);
