@@ -1,10 +1,13 @@
 //! The example programs' commands, and the readers and writers that they share.
 
 pub mod commands;
+pub mod options;
 pub mod output;
 pub mod program;
 pub mod progress;
+pub mod ratings;
 pub mod real_data;
 pub mod report;
 pub mod save;
 pub mod table;
+pub mod words;

@@ -1,0 +1,172 @@
+//! Reads words: what should have been said, and what was heard.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use phono_rules::Pronunciation;
+
+use crate::options::NotationOptions;
+use crate::table::{Column, Row, Rows, Table};
+
+/// One row of a words file. A field is `None` where its column is absent or its cell is empty.
+#[derive(Debug, Clone)]
+pub struct WordRow<'r> {
+    /// The row itself, for its line and for errors that name it.
+    pub row: Row<'r>,
+    /// The item's id, or without an `item` column the row's number from 1.
+    pub item: Cow<'r, str>,
+    /// The accepted pronunciations.
+    pub canonical: Vec<Pronunciation>,
+    /// What was heard, which may be nothing.
+    pub heard: Pronunciation,
+    /// Who spoke.
+    pub speaker: Option<Cow<'r, str>>,
+    /// The utterance that the word is part of.
+    pub utterance: Option<Cow<'r, str>>,
+    /// The spelling, from the `word` column.
+    pub spelling: Option<Cow<'r, str>>,
+}
+
+/// A row that cannot be read.
+#[derive(Debug)]
+pub struct BadRow {
+    /// The item's id, as far as it can be told.
+    pub item: String,
+    /// Names the file, the line and the cause.
+    pub error: anyhow::Error,
+}
+
+/// A cursor over the rows of a words file.
+///
+/// ```
+/// use capt_examples::{options::NotationOptions, table::Table, words::WordRows};
+///
+/// let table = Table::from_text("w.csv", "item,canonical,heard\na,TH IH N,Q9\nb,TH IH N,S IH N\n");
+/// let mut words = WordRows::new(&table, NotationOptions::default(), &[])?;
+/// assert_eq!(words.next_or_bad().unwrap().unwrap_err().item, "a");
+/// assert_eq!(words.next_word()?.unwrap().heard.len(), 3);
+/// # anyhow::Ok(())
+/// ```
+#[derive(Debug)]
+pub struct WordRows<'t> {
+    rows: Rows<'t>,
+    columns: Columns,
+    notations: NotationOptions,
+    rows_read: usize,
+}
+
+#[derive(Debug)]
+struct Columns {
+    item: Option<Column>,
+    canonical: Column,
+    heard: Column,
+    speaker: Option<Column>,
+    utterance: Option<Column>,
+    word: Option<Column>,
+}
+
+impl<'t> WordRows<'t> {
+    /// Finds the columns `canonical` and `heard`, and any others that are `also_required`.
+    pub fn new(
+        table: &'t Table,
+        notations: NotationOptions,
+        also_required: &[&str],
+    ) -> Result<Self> {
+        let mut rows = table.rows(&[&["canonical", "heard"], also_required].concat())?;
+        let columns = Columns {
+            item: rows.optional("item")?,
+            canonical: rows.column("canonical")?,
+            heard: rows.column("heard")?,
+            speaker: rows.optional("speaker")?,
+            utterance: rows.optional("utterance")?,
+            word: rows.optional("word")?,
+        };
+        Ok(Self {
+            rows,
+            columns,
+            notations,
+            rows_read: 0,
+        })
+    }
+
+    /// A further column, such as `split`, to read from [`WordRow::row`].
+    pub fn optional(&mut self, name: &str) -> Result<Option<Column>> {
+        self.rows.optional(name)
+    }
+
+    /// The next word, for programs that stop at a bad row.
+    pub fn next_word(&mut self) -> Result<Option<WordRow<'_>>> {
+        self.next_or_bad().transpose().map_err(|bad| bad.error)
+    }
+
+    /// The next word or bad row, for programs that report a bad row and carry on.
+    pub fn next_or_bad(&mut self) -> Option<Result<WordRow<'_>, BadRow>> {
+        let row = self.rows.next_unchecked()?;
+        self.rows_read += 1;
+        let (columns, notations) = (&self.columns, self.notations);
+        let item = || match columns.item {
+            Some(column) => row.id(column),
+            None => Ok(self.rows_read.to_string().into()),
+        };
+        let filled =
+            |column: Option<Column>| Some(row.name(column?)).filter(|text| !text.is_empty());
+        let read = || {
+            row.check()?;
+            Ok(WordRow {
+                row,
+                item: item()?,
+                canonical: (notations
+                    .canonical()
+                    .parse_accepted(row.text(columns.canonical)))
+                .map_err(|error| row.error_in(columns.canonical, error))?,
+                heard: read_heard(&row, columns.heard, notations)?,
+                speaker: filled(columns.speaker),
+                utterance: filled(columns.utterance),
+                spelling: filled(columns.word),
+            })
+        };
+        Some(read().map_err(|error| BadRow {
+            item: item().unwrap_or_default().into_owned(),
+            error,
+        }))
+    }
+}
+
+/// Reads a cell of phones in the notation of what was heard.
+pub fn read_heard(row: &Row, column: Column, notations: NotationOptions) -> Result<Pronunciation> {
+    notations
+        .heard()
+        .parse(row.text(column))
+        .map_err(|error| row.error_in(column, error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_hold_their_variants_and_optional_cells() {
+        let table = Table::from_text(
+            "w.csv",
+            "Speaker,canonical,heard,word\n01,DH AH | DH IY,,\n",
+        );
+        let mut words = WordRows::new(&table, NotationOptions::default(), &[]).unwrap();
+        let word = words.next_word().unwrap().unwrap();
+        assert_eq!(
+            (&*word.item, word.canonical.len(), word.heard.len()),
+            ("1", 2, 0)
+        );
+        assert_eq!((word.speaker.as_deref(), word.spelling), (Some("01"), None));
+    }
+
+    #[test]
+    fn a_wrong_phone_is_named_with_its_line() {
+        let table = Table::from_text("w.csv", "item,canonical,heard\n\na,K AE T,K XX T\n");
+        let mut words = WordRows::new(&table, NotationOptions::default(), &[]).unwrap();
+        let error = words.next_word().unwrap_err().to_string();
+        assert!(
+            error.starts_with("w.csv, line 3: column `heard`") && error.contains("XX"),
+            "{error}"
+        );
+    }
+}
