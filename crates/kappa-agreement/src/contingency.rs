@@ -2,17 +2,22 @@
 
 use std::fmt::Display;
 
+#[cfg(feature = "rayon")]
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Undefined, check_length, check_limit};
-use crate::weights::dot;
-use crate::{Agreement, Category, Scale, Weights};
+use crate::{Category, Scale};
 
 /// Counts stay exact as `f64` up to here.
-const MAX_PAIRS: u64 = 1 << 53;
+pub(crate) const MAX_COUNT: u64 = 1 << 53;
 
 /// Labels are checked and counted in blocks that stay in the first-level cache.
 const BLOCK: usize = 2048;
+
+/// The pairs that one thread counts at a time.
+#[cfg(feature = "rayon")]
+const SHARD: usize = 512 * BLOCK;
 
 /// How often two raters gave each pair of labels: rows for the first, columns for the second.
 ///
@@ -61,14 +66,41 @@ impl Contingency {
         L: Copy + TryInto<i64> + Display + Sync,
     {
         check_length("paired labels", first.len(), second.len())?;
+        #[cfg(feature = "rayon")]
+        if first.len() > SHARD {
+            let shards = first
+                .par_chunks(SHARD)
+                .zip(second.par_chunks(SHARD))
+                .enumerate();
+            let count =
+                |(shard, (first, second))| Self::count_slices(scale, first, second, shard * SHARD);
+            let mut table = Self::new(scale)?;
+            for shard in shards.map(count).collect::<Vec<_>>() {
+                table.merge(&shard?)?;
+            }
+            return Ok(table);
+        }
+        Self::count_slices(scale, first, second, 0)
+    }
+
+    /// `offset` is the index of the first pair, for errors.
+    fn count_slices<L>(
+        scale: &Scale,
+        first: &[L],
+        second: &[L],
+        offset: usize,
+    ) -> Result<Self, Error>
+    where
+        L: Copy + TryInto<i64> + Display,
+    {
         let mut table = Self::new(scale)?;
         let size = scale.category_count();
         let (mut rows, mut columns) = (Vec::new(), Vec::new());
         for (block, (first, second)) in first.chunks(BLOCK).zip(second.chunks(BLOCK)).enumerate() {
             rows.clear();
             columns.clear();
-            scale.encode(first, block * BLOCK, &mut rows)?;
-            scale.encode(second, block * BLOCK, &mut columns)?;
+            scale.encode(first, offset + block * BLOCK, &mut rows)?;
+            scale.encode(second, offset + block * BLOCK, &mut columns)?;
             for (row, column) in rows.iter().zip(&columns) {
                 table.counts[row.index() * size + column.index()] += 1;
             }
@@ -140,7 +172,7 @@ impl Contingency {
     }
 
     fn grow(&mut self, pairs: u64) -> Result<(), Error> {
-        check_limit("pairs", self.total.saturating_add(pairs), MAX_PAIRS)?;
+        check_limit("pairs", self.total.saturating_add(pairs), MAX_COUNT)?;
         self.total += pairs;
         Ok(())
     }
@@ -193,34 +225,15 @@ impl Contingency {
         Ok(same as f64 / self.total as f64)
     }
 
-    /// Cohen's kappa, where chance is each rater keeping to their own distribution of labels.
-    ///
-    /// # Errors
-    /// If the weights do not fit the scale. [`Error::Undefined`] if the table is empty or both
-    /// raters always gave one and the same label.
-    pub fn cohen(&self, weights: &Weights) -> Result<Agreement, Error> {
-        let matrix = weights.matrix(&self.scale)?;
-        self.raw_agreement()?;
-        let value = matrix.kappa(&self.counts).ok_or(Undefined::NoVariation)?;
-        let n = self.total as f64;
-        let shares = |totals: Vec<u64>| totals.iter().map(|&t| t as f64 / n).collect::<Vec<_>>();
-        let (first, second) = (shares(self.row_totals()), shares(self.column_totals()));
-        let by_row: Vec<f64> = matrix.rows().map(|row| dot(row, &second)).collect();
-        let expected = dot(&by_row, &first);
-        let mut variance = 0.0;
-        for column in 0..matrix.size() {
-            let by_column: f64 = matrix.rows().zip(&first).map(|(w, p)| w[column] * p).sum();
-            for ((counts, weights), by_row) in self.rows().zip(matrix.rows()).zip(&by_row) {
-                let influence = weights[column] - (1.0 - value) * (by_row + by_column - expected);
-                variance += counts[column] as f64 * (influence / expected / n).powi(2);
-            }
-        }
-        let standard_error = (self.total > 1).then(|| variance.sqrt());
-        Ok(Agreement {
-            value,
-            standard_error,
-            items: self.total,
-        })
+    /// The row, column and count of each cell that is not empty.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        let size = self.scale.category_count();
+        let filled = self
+            .counts
+            .iter()
+            .enumerate()
+            .filter(|(_, count)| **count > 0);
+        filled.map(move |(cell, &count)| (cell / size, cell % size, count))
     }
 }
 

@@ -130,6 +130,13 @@ impl Correlation {
     }
 }
 
+/// The coefficient and its 95 % interval, to three decimals or the precision asked.
+impl std::fmt::Display for Correlation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.interval().write_around(self.r, f)
+    }
+}
+
 /// The rank of each value, from 1. Equal values share the mean of their ranks.
 ///
 /// ```

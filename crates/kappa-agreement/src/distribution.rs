@@ -9,14 +9,23 @@ use statrs::function::erf::{erfc, erfc_inv};
 /// starts to lose its own.
 const NORMAL_FROM: f64 = 1e6;
 
+/// Past this many degrees of freedom on both sides, Paulson's cube-root approximation of F is closer
+/// than the incomplete beta function's continued fraction.
+const PAULSON_FROM: f64 = 1e4;
+
 pub(crate) fn normal_quantile(probability: f64) -> f64 {
     -SQRT_2 * erfc_inv(2.0 * probability)
+}
+
+/// The probability that a standard normal variable is at least this far from zero.
+pub(crate) fn normal_two_sided(z: f64) -> f64 {
+    erfc(z.abs() / SQRT_2)
 }
 
 /// The probability that Student's t is at least this far from zero.
 pub(crate) fn t_two_sided(t: f64, freedom: f64) -> f64 {
     if freedom > NORMAL_FROM {
-        return erfc(t.abs() / SQRT_2);
+        return normal_two_sided(t);
     }
     checked_beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t)).unwrap_or(1.0)
 }
@@ -24,6 +33,21 @@ pub(crate) fn t_two_sided(t: f64, freedom: f64) -> f64 {
 /// A quantile of Student's t above the median.
 pub(crate) fn t_quantile(probability: f64, freedom: f64) -> f64 {
     invert(2.0 * (1.0 - probability), |t| t_two_sided(t, freedom))
+}
+
+/// The probability that F exceeds a value.
+pub(crate) fn f_upper(f: f64, numerator: f64, denominator: f64) -> f64 {
+    if numerator.min(denominator) > PAULSON_FROM {
+        let (a, b, root) = (2.0 / 9.0 / numerator, 2.0 / 9.0 / denominator, f.cbrt());
+        let z = ((1.0 - b) * root - (1.0 - a)) / (a + b * root * root).sqrt();
+        return erfc(z / SQRT_2) / 2.0;
+    }
+    let x = denominator / (denominator + numerator * f);
+    checked_beta_reg(denominator / 2.0, numerator / 2.0, x).unwrap_or(1.0)
+}
+
+pub(crate) fn f_quantile(probability: f64, numerator: f64, denominator: f64) -> f64 {
+    invert(1.0 - probability, |f| f_upper(f, numerator, denominator))
 }
 
 /// Where a falling tail reaches a probability, by bisection on the logarithm. Unlike statrs's own

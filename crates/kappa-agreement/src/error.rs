@@ -121,6 +121,22 @@ pub enum Error {
         /// How many there may be.
         limit: u64,
     },
+    /// An iteration that did not settle.
+    #[error("{what} did not converge in {steps} steps")]
+    NotConverged {
+        /// What was being estimated.
+        what: &'static str,
+        /// The number of steps taken.
+        steps: usize,
+    },
+    /// Stored names that are not sorted and distinct.
+    #[error("the stored {role} name at index {index} does not come after the one before it")]
+    UnsortedNames {
+        /// `item` or `rater`.
+        role: &'static str,
+        /// The name's place, from 0.
+        index: usize,
+    },
     /// The input is valid, but the statistic has no value on it.
     #[error("undefined: {0}")]
     Undefined(#[from] Undefined),
@@ -137,6 +153,12 @@ pub enum Undefined {
     /// No item has two ratings to compare.
     #[error("no item has two ratings")]
     NoPairs,
+    /// The raters share too few items to be compared.
+    #[error("the raters share too few items")]
+    NoOverlap,
+    /// The items differ too little for their share of the variance to be estimated.
+    #[error("the items do not differ")]
+    NoItemVariance,
     /// There are too few items.
     #[error("it takes at least {needed} items, and there are {found}")]
     TooFewItems {

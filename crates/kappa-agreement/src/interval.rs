@@ -79,6 +79,12 @@ impl Interval {
         }
     }
 
+    /// Writes an estimate followed by this interval, to the same precision.
+    pub(crate) fn write_around(self, value: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = f.precision().unwrap_or(3);
+        write!(f, "{value:.digits$} {self:.digits$}")
+    }
+
     /// The lower end.
     pub fn low(self) -> f64 {
         self.low

@@ -146,6 +146,45 @@ impl WeightMatrix {
         self.disagreements.chunks_exact(self.size)
     }
 
+    #[inline]
+    pub(crate) fn at(&self, row: usize, column: usize) -> f64 {
+        self.disagreements[row * self.size + column]
+    }
+
+    /// The mean of the two directions of each pair.
+    pub(crate) fn symmetric(&self) -> Self {
+        Self::from_fn(self.size, |row, column| {
+            self.at(row, column) + self.at(column, row)
+        })
+    }
+
+    /// Each row's mean over columns drawn with the `second` shares, and each column's over rows
+    /// drawn with the `first`.
+    pub(crate) fn margins(&self, first: &[f64], second: &[f64]) -> (Vec<f64>, Vec<f64>) {
+        let column = |index: usize| -> f64 {
+            self.rows()
+                .zip(first)
+                .map(|(row, share)| row[index] * share)
+                .sum()
+        };
+        (
+            self.rows().map(|row| dot(row, second)).collect(),
+            (0..self.size).map(column).collect(),
+        )
+    }
+
+    /// The variance of the weight of two independent labels, less what each explains alone.
+    pub(crate) fn null_variance(&self, first: &[f64], second: &[f64]) -> f64 {
+        let (by_row, by_column) = self.margins(first, second);
+        let mean = dot(first, &by_row);
+        let cells = (0..self.size).flat_map(|row| (0..self.size).map(move |column| (row, column)));
+        cells
+            .map(|(a, b)| {
+                first[a] * second[b] * (self.at(a, b) - by_row[a] - by_column[b] + mean).powi(2)
+            })
+            .sum()
+    }
+
     /// Cohen's kappa of a square of counts, row by row, without its standard error: for callers
     /// that compare many pairs of raters.
     ///

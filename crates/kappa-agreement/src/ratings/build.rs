@@ -162,10 +162,7 @@ impl Ratings {
         R: Copy + TryInto<u64> + Display,
     {
         let columns = Columns::of_integers(items, raters, values.len())?;
-        let mut labels = LabelColumn::default();
-        for (index, &value) in values.iter().enumerate() {
-            labels.push(scale.label_of(value).map_err(|error| error.at(index))?);
-        }
+        let labels = LabelColumn::of_values(scale, values)?;
         columns.with_labels(scale, labels, RepeatPolicy::default())
     }
 
@@ -206,7 +203,7 @@ impl Ratings {
     }
 }
 
-fn check_count(ratings: usize) -> Result<(), Error> {
+pub(super) fn check_count(ratings: usize) -> Result<(), Error> {
     check_limit("ratings", ratings as u64, MAX_RATINGS as u64)
 }
 
@@ -236,12 +233,20 @@ impl<I: Id> TextColumn<I> {
 
 /// Labels of one scale, so only one of the two is ever filled.
 #[derive(Debug, Clone, Default)]
-struct LabelColumn {
+pub(super) struct LabelColumn {
     categories: Vec<Category>,
     reals: Vec<f64>,
 }
 
 impl LabelColumn {
+    pub fn of_values(scale: &Scale, values: &[f64]) -> Result<Self, Error> {
+        let mut labels = Self::default();
+        for (index, &value) in values.iter().enumerate() {
+            labels.push(scale.label_of(value).map_err(|error| error.at(index))?);
+        }
+        Ok(labels)
+    }
+
     fn push(&mut self, label: Label) {
         match label {
             Label::Category(category) => self.categories.push(category),
@@ -271,7 +276,7 @@ impl Columns {
         })
     }
 
-    fn with_labels(
+    pub fn with_labels(
         self,
         scale: &Scale,
         labels: LabelColumn,

@@ -90,7 +90,7 @@ pub struct Ids<I> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Names {
     Numbers(Vec<u64>),
     Text(Vec<Box<str>>),
@@ -101,6 +101,24 @@ impl<I: Id> Ids<I> {
         Self {
             names,
             id: PhantomData,
+        }
+    }
+
+    pub(super) fn stored(&self) -> Names {
+        self.names.clone()
+    }
+
+    pub(super) fn restore(names: Names) -> Result<Self, Error> {
+        let unsorted = match &names {
+            Names::Numbers(numbers) => numbers.windows(2).position(|two| two[0] >= two[1]),
+            Names::Text(names) => names.windows(2).position(|two| two[0] >= two[1]),
+        };
+        match unsorted {
+            Some(before) => Err(Error::UnsortedNames {
+                role: I::ROLE,
+                index: before + 1,
+            }),
+            None => Ok(Self::new(names)),
         }
     }
 

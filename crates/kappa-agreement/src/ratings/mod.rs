@@ -4,6 +4,7 @@ mod build;
 mod ids;
 mod repeats;
 mod rows;
+mod stored;
 
 use std::sync::OnceLock;
 
