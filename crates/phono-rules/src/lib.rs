@@ -1,16 +1,28 @@
 #![doc = include_str!("../README.md")]
 
+mod alignment;
+mod batch;
+mod comparison;
+mod edit;
 mod notation;
 mod phone;
+mod phone_counts;
+mod policy;
 mod pronunciation;
+mod rule;
 mod serde_text;
 
+pub use alignment::{
+    AlignError, Aligner, Alignment, Column, Costs, MAX_PHONES, Op, PhoneticCosts, UnitCosts,
+};
+pub use comparison::{Comparer, Comparison, Forgiven, WordContext};
+pub use edit::{Edit, MisplacedEdit};
 pub use notation::{MAX_ACCEPTED, Notation, ParseError, RenderError, UnknownNotation};
 pub use phone::{
     Backness, Consonant, Diacritic, Features, Height, MAX_DIACRITICS, MAX_LETTERS, Manner, Phone,
     Phoneme, Place, Quality, Vowel,
 };
+pub use phone_counts::{Confusion, PhoneCounts};
+pub use policy::{Accent, Leniency, Policy, UnknownPolicy};
 pub use pronunciation::{Mark, Pronunciation, Segment, Stress};
-
-/// The most phones on either side of one alignment.
-pub const MAX_PHONES: usize = 4096;
+pub use rule::{Outcome, Rule, RuleError, RuleKind};

@@ -14,6 +14,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use error::excerpt;
 pub use error::{ParseError, RenderError, UnknownNotation};
 pub(crate) use ipa::{TIE, joins_unaided};
 

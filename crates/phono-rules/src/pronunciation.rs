@@ -295,3 +295,10 @@ impl FromStr for Pronunciation {
 
 crate::serde_text::serde_as_text!(Segment);
 crate::serde_text::serde_as_text!(Pronunciation);
+
+impl AsRef<[Segment]> for Pronunciation {
+    #[inline]
+    fn as_ref(&self) -> &[Segment] {
+        self
+    }
+}

@@ -1,0 +1,117 @@
+//! What native speakers do with vowels.
+
+use super::Leniency::{self, Accent, Allophone, Reduction, Spelling};
+use super::site::Sound::{Gap, Is, Named};
+use super::site::{Site, is_weak};
+use crate::Phoneme::{self, *};
+use crate::{Diacritic, Phone, Stress};
+
+pub(super) fn excuse(site: &Site<'_>) -> Option<Leniency> {
+    respelled(site)
+        .or_else(|| reduced(site))
+        .or_else(|| before_r(site))
+        .or_else(|| by_accent(site))
+}
+
+fn respelled(site: &Site<'_>) -> Option<Leniency> {
+    let same = match (site.target, site.said) {
+        (Is(Ax) | Named("ax-h"), Is(Ah | Ax) | Named("ax-h")) => true,
+        (Is(Ah), Is(Ax)) => site.stress() != Stress::Primary || site.said_stress().is_stressed(),
+        (Is(Er), Named("axr")) | (Named("axr"), Is(Er)) => true,
+        (Is(Uw), Named("ux")) | (Named("ux"), Is(Uw)) => true,
+        // Dictionaries use `a` for the vowels of both *father* and *trap*, `e` for those of *bet*
+        // and *bait*, and `ɒ` in words that have either of two American vowels.
+        (Is(Aa), Named("a")) | (Named("a"), Is(Aa | Ae)) => true,
+        (Is(Ey), Is(Eh)) | (Is(Eh), Is(Ey)) => site.either_is_written('e') && !either_is_long(site),
+        (Is(Aa), Is(Ao)) | (Is(Ao), Is(Aa)) => site.either_is_written('ɒ'),
+        _ => false,
+    };
+    same.then_some(Spelling)
+}
+
+fn either_is_long(site: &Site<'_>) -> bool {
+    [site.edit.rule.target(), site.edit.rule.outcome().phone()]
+        .into_iter()
+        .flatten()
+        .any(|own| own.has(Diacritic::Long))
+}
+
+fn reduced(site: &Site<'_>) -> Option<Leniency> {
+    let weak = site.word.canonical[site.edit.canonical_span()]
+        .first()
+        .is_some_and(|&own| is_weak(own));
+    let inside = site.right.is_some();
+    let native = match (site.target, site.said) {
+        // Without a digit, `ah` may be a schwa.
+        (Is(Ah), Named("ix" | "ax-h")) if site.stress() == Stress::Unmarked => true,
+        _ if !weak => false,
+        (Is(Ah | Ax | Ih) | Named("ix"), Gap) => is_elided(site),
+        (Is(Er) | Named("axr"), Is(R)) => {
+            site.left.is_some_and(Phoneme::is_vowel) || !site.in_coda() && site.follows_a_syllable()
+        }
+        (Is(Ah | Ax | Ih | Uh) | Named("ix"), _) if site.said_schwa() => true,
+        (Is(Aa | Ae | Ao | Eh | Iy | Ow | Uw), _) if site.said_schwa() => inside && site.in_coda(),
+        // The weak vowels of *roses* and *Rosa's* are one for most Americans.
+        (Is(Ah | Ax | Eh) | Named("ix"), Is(Ih)) => inside,
+        (Is(Ah | Ax), Is(Uh)) => site.right == Some(L) || matches!(site.left, Some(Y | Ch | Jh)),
+        (Is(Iy), Is(Ih)) | (Is(Uw), Is(Uh)) | (Is(Uh), Is(Uw)) => true,
+        (Is(Ih) | Named("ix"), Is(Iy)) => !inside || !site.in_coda() || is_prefix_vowel(site),
+        (Is(Iy), Is(Y)) | (Is(Uw), Is(W)) => !site.in_coda(),
+        _ => false,
+    };
+    native.then_some(Reduction)
+}
+
+/// A schwa goes before a sonorant: it becomes syllabic (*button*), or the syllable is lost (*family*).
+fn is_elided(site: &Site<'_>) -> bool {
+    site.left.is_some_and(|left| !left.is_vowel())
+        && matches!(site.right, Some(L | M | N | R))
+        && site.follows_a_syllable()
+        && site.heard_after().map(Phone::nearest_english) == site.right
+        && site
+            .ahead(1)
+            .is_none_or(|next| !next.stress().is_stressed())
+}
+
+/// The vowel of *be-*, *de-*, *e-*, *pre-* or *re-*.
+fn is_prefix_vowel(site: &Site<'_>) -> bool {
+    !site.follows_a_syllable()
+        && matches!(site.left, Some(B | D | R) | None)
+        && !matches!(site.right, Some(N | M | Ng))
+}
+
+/// Tense and lax vowels do not contrast before r, nor do *marry* and *merry* for most Americans.
+fn before_r(site: &Site<'_>) -> Option<Leniency> {
+    let (Is(target), Is(said), Some(R)) = (site.target, site.said, site.right) else {
+        return None;
+    };
+    let r_starts_a_syllable = site.phoneme_ahead(1).is_some_and(Phoneme::is_vowel);
+    match (target.min(said), target.max(said)) {
+        (Ih, Iy) | (Eh, Ey) | (Uh, Uw) | (Ao, Ow) => Some(Allophone),
+        (Ae, Eh) | (Aa, Ao) if r_starts_a_syllable => Some(Allophone),
+        _ => None,
+    }
+}
+
+fn by_accent(site: &Site<'_>) -> Option<Leniency> {
+    let native = match (site.target, site.said) {
+        (Is(Aa), Is(Ao)) | (Is(Ao), Is(Aa) | Named("a")) => {
+            site.accent.cot_caught_merged && site.right != Some(R)
+        }
+        (Is(Er) | Named("axr"), Is(Ax | Ah)) => {
+            let nurse_vowel = site
+                .edit
+                .rule
+                .outcome()
+                .phone()
+                .is_some_and(|said| said.has(Diacritic::Long))
+                || site.either_is_written('ɜ');
+            !site.accent.rhotic && site.in_coda() && (nurse_vowel || !site.stress().is_stressed())
+        }
+        (Is(Ax | Ah), Is(Er) | Named("axr")) => {
+            site.in_coda() && !site.stress().is_stressed() && site.spelling_has_silent_r()
+        }
+        _ => false,
+    };
+    native.then_some(Accent)
+}
