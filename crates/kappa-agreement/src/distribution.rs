@@ -64,3 +64,28 @@ fn invert(probability: f64, tail: impl Fn(f64) -> f64) -> f64 {
     }
     high.exp()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_match_scipy_at_any_degrees_of_freedom() {
+        for (numerator, denominator, expected) in [
+            (9999.0, 4e4, 1.031_326_996),
+            (9999.0, 9e6, 1.027_924_469),
+            (2e4, 8e4, 1.022_080_785),
+            (2e6, 8e6, 1.002_192_978),
+            (5.0, 9e6, 2.566_501_801),
+            (2e6, 3.0, 13.902_067_514),
+        ] {
+            let found = f_quantile(0.975, numerator, denominator);
+            assert!(
+                (found / expected - 1.0).abs() < 1e-6,
+                "{found} is not {expected}"
+            );
+        }
+        assert!((t_quantile(0.975, 1.0) - 12.706_205).abs() < 1e-6);
+        assert!((t_quantile(0.975, 1e12) - 1.959_964).abs() < 1e-6);
+    }
+}
