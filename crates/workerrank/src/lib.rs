@@ -1,1 +1,24 @@
-//! Which raters to trust, and the consensus of their ratings.
+#![doc = include_str!("../README.md")]
+
+mod anchored;
+mod classes;
+mod consensus;
+mod dawid_skene;
+mod error;
+mod graph;
+mod parallel;
+mod posterior;
+mod rank;
+
+pub use consensus::{Consensus, ConsensusParams, Method, Need, Standing, Suspicion, Verdict};
+pub use dawid_skene::{DawidSkene, DawidSkeneParams};
+pub use error::Error;
+pub use graph::{Edge, MAX_COMPARISONS, MAX_RATER_PAIRS, RaterGraph};
+pub use posterior::MAX_CELLS;
+pub use rank::{Ranking, WorkerRank};
+
+/// The crate whose table of ratings this one reads.
+pub use kappa_agreement;
+pub use kappa_agreement::{Category, ItemId, Label, RaterId, Ratings, Scale, Weights};
+/// The crate that [`RaterGraph::to_petgraph`] builds on.
+pub use petgraph;

@@ -1,0 +1,291 @@
+//! Raters who answer together, and so count as one.
+//!
+//! Raters who are independent agree only through the truth. Their kappas then multiply: a group
+//! whose members agree at `inside`, among outsiders who agree at `outside`, agrees with those
+//! outsiders at about `√(inside · outside)`. Experts pass this test however alike they are.
+//! Colluders fail it, even as the majority, since it never asks what the truth is.
+
+use kappa_agreement::{Category, ItemId, RaterId, Ratings, Rows, WeightMatrix};
+
+use super::reliability::Disagreement;
+use crate::posterior::ItemRows;
+use crate::{Error, parallel};
+
+/// Two raters with fewer shared items are not compared.
+const MIN_SHARED: u32 = 8;
+/// Two raters less alike than this do not start a group.
+const MIN_LIKENESS: f64 = 0.35;
+/// A group takes in the raters who are at least this share as like its founder as the closest is.
+const MEMBERSHIP: f64 = 0.7;
+/// Likeness is sought on this many pairs of ratings at most, from the items with the fewest.
+const MAX_MEETINGS: u64 = 1_000_000_000;
+
+pub(crate) struct Blocs {
+    /// Each rater's bloc, counted from 0.
+    pub membership: Vec<Option<u32>>,
+    starts: Vec<u32>,
+    /// Each rating's part of a voice; empty if there are no blocs.
+    parts: Vec<f64>,
+}
+
+/// The parts of a voice that one item's ratings have: `1 / n` for each of `n` from one bloc.
+#[derive(Clone, Copy)]
+pub(crate) struct Voices<'a> {
+    ratings: usize,
+    parts: &'a [f64],
+}
+
+impl Voices<'_> {
+    #[inline(always)]
+    pub fn of(&self, place: usize) -> f64 {
+        self.parts.get(place).copied().unwrap_or(1.0)
+    }
+
+    pub fn total(&self) -> f64 {
+        (0..self.ratings).map(|place| self.of(place)).sum()
+    }
+}
+
+impl Blocs {
+    pub(super) fn find(
+        table: &Ratings,
+        judged: &[bool],
+        distances: &WeightMatrix,
+    ) -> Result<Self, Error> {
+        let search = Search::new(table, judged)?;
+        let raters = table.raters().len();
+        let buffer = || Meetings::new(raters);
+        let closest = parallel::map_with(raters, buffer, |meetings, rater| {
+            let alike = search.alike(RaterId::new(rater as u32), true, meetings);
+            alike.iter().map(|pair| pair.1).fold(0.0, f64::max)
+        });
+        let mut membership: Vec<Option<u32>> = vec![None; raters];
+        let (mut tried, mut inside) = (vec![false; raters], vec![false; raters]);
+        let (mut meetings, mut count) = (buffer(), 0);
+        // The closest go first: where two groups contradict each other, they are the suspects.
+        for founder in crate::rank::best_first(raters, |rater| closest[rater]) {
+            if closest[founder.index()] < MIN_LIKENESS {
+                break;
+            }
+            if tried[founder.index()] {
+                continue;
+            }
+            let mut alike = search.alike(founder, false, &mut meetings);
+            let least = MEMBERSHIP * closest[founder.index()];
+            alike.retain(|(rater, likeness)| {
+                *likeness >= least && membership[rater.index()].is_none()
+            });
+            let group = || (alike.iter().map(|pair| pair.0.index())).chain([founder.index()]);
+            group().for_each(|rater| (tried[rater], inside[rater]) = (true, true));
+            if search.stands_apart(founder, &inside, &membership, distances) {
+                group().for_each(|rater| membership[rater] = Some(count));
+                count += 1;
+            }
+            group().for_each(|rater| inside[rater] = false);
+        }
+        Ok(Self::new(search.by_item, membership, count as usize))
+    }
+
+    fn new(rows: ItemRows, membership: Vec<Option<u32>>, count: usize) -> Self {
+        let (mut parts, mut present) = (Vec::new(), vec![0.0; count]);
+        for row in rows.iter().filter(|_| count > 0) {
+            let blocs = (row.ids.iter()).map(|rater| membership[rater.index()].map(|b| b as usize));
+            (blocs.clone().flatten()).for_each(|bloc| present[bloc] += 1.0);
+            parts.extend((blocs.clone()).map(|bloc| bloc.map_or(1.0, |bloc| 1.0 / present[bloc])));
+            blocs.flatten().for_each(|bloc| present[bloc] = 0.0);
+        }
+        Self {
+            membership,
+            starts: rows.starts().to_vec(),
+            parts,
+        }
+    }
+
+    #[inline(always)]
+    pub fn voices(&self, item: usize) -> Voices<'_> {
+        let ratings = self.starts[item] as usize..self.starts[item + 1] as usize;
+        Voices {
+            ratings: ratings.len(),
+            parts: self.parts.get(ratings).unwrap_or_default(),
+        }
+    }
+}
+
+/// How often one rater met each other rater, and gave the same label.
+struct Meetings {
+    counts: Vec<[u32; 2]>,
+    met: Vec<RaterId>,
+}
+
+impl Meetings {
+    fn new(raters: usize) -> Self {
+        Self {
+            counts: vec![[0; 2]; raters],
+            met: Vec::new(),
+        }
+    }
+}
+
+struct Search<'a> {
+    by_item: ItemRows<'a>,
+    by_rater: Rows<'a, RaterId, ItemId, Category>,
+    searched: Vec<bool>,
+    classes: usize,
+    /// Each rater's shares of the labels.
+    habits: Vec<f64>,
+}
+
+impl<'a> Search<'a> {
+    fn new(table: &'a Ratings, judged: &[bool]) -> Result<Self, Error> {
+        let (by_item, classes) = (table.by_item()?, table.scale().category_count());
+        let mut items: Vec<ItemId> = table.items().iter().collect();
+        items.retain(|item| judged[item.index()]);
+        items.sort_by_key(|&item| by_item.row(item).len());
+        let mut searched = vec![false; judged.len()];
+        let mut habits = vec![0.0; table.raters().len() * classes];
+        let mut meetings = 0;
+        for item in items {
+            let row = by_item.row(item);
+            meetings += (row.len() as u64).pow(2) / 2;
+            if meetings > MAX_MEETINGS {
+                break;
+            }
+            searched[item.index()] = true;
+            (row.iter())
+                .for_each(|(rater, label)| habits[rater.index() * classes + label.index()] += 1.0);
+        }
+        for counts in habits.chunks_exact_mut(classes) {
+            let total = counts.iter().sum::<f64>().max(1.0);
+            counts.iter_mut().for_each(|count| *count /= total);
+        }
+        Ok(Self {
+            by_item,
+            by_rater: table.by_rater()?,
+            searched,
+            classes,
+            habits,
+        })
+    }
+
+    fn rows_of(&self, rater: RaterId) -> impl Iterator<Item = (ItemId, Category)> {
+        (self.by_rater.row(rater).iter()).filter(|(item, _)| self.searched[item.index()])
+    }
+
+    /// A rater's likeness to the others, or only to those with a later id: the unweighted kappa,
+    /// shrunk where it rests on few items.
+    fn alike(&self, rater: RaterId, later: bool, meetings: &mut Meetings) -> Vec<(RaterId, f64)> {
+        if self.by_rater.row(rater).len() < MIN_SHARED as usize {
+            return Vec::new();
+        }
+        for (item, ours) in self.rows_of(rater) {
+            let row = self.by_item.row(item);
+            let from = row.ids.partition_point(|&other| later && other <= rater);
+            for (&other, &theirs) in row.ids[from..].iter().zip(&row.labels[from..]) {
+                let [shared, same] = &mut meetings.counts[other.index()];
+                if *shared == 0 {
+                    meetings.met.push(other);
+                }
+                *shared += 1;
+                *same += u32::from(ours == theirs);
+            }
+        }
+        let habits = |rater: RaterId| &self.habits[rater.index() * self.classes..][..self.classes];
+        let likeness = |other: RaterId| {
+            let [shared, same] = std::mem::take(&mut meetings.counts[other.index()]);
+            (shared >= MIN_SHARED && other != rater).then(|| {
+                let chance: f64 =
+                    (habits(rater).iter().zip(habits(other)).map(|(a, b)| a * b)).sum();
+                let (shared, same) = (f64::from(shared), f64::from(same));
+                (
+                    other,
+                    (same - shared * chance) / (shared * (1.0 - chance) + 5.0),
+                )
+            })
+        };
+        meetings.met.drain(..).filter_map(likeness).collect()
+    }
+
+    /// Whether, on its founder's items, a group agrees with outsiders less than half as well as
+    /// independent raters would. The members of known blocs are no witnesses.
+    fn stands_apart(
+        &self,
+        founder: RaterId,
+        inside: &[bool],
+        membership: &[Option<u32>],
+        distances: &WeightMatrix,
+    ) -> bool {
+        let [mut within, mut across, mut without] = [(); 3].map(|()| Pairs::new(self.classes));
+        let (mut members, mut outsiders) = (Vec::new(), Vec::new());
+        for (item, _) in self.rows_of(founder) {
+            members.clear();
+            outsiders.clear();
+            for (rater, label) in self.by_item.row(item).iter() {
+                if inside[rater.index()] {
+                    count(&mut members, label);
+                } else if membership[rater.index()].is_none() {
+                    count(&mut outsiders, label);
+                }
+            }
+            if within.add(&members, None) {
+                across.add(&members, Some(&outsiders));
+                without.add(&outsiders, None);
+            }
+        }
+        let noise = without.variance.sqrt();
+        let [within, across, without] =
+            [within, across, without].map(|pairs| Disagreement::of(&pairs.table, distances));
+        if without.items < (within.items / 2.0).max(f64::from(MIN_SHARED)) - 0.01 {
+            return false;
+        }
+        let outside = without.kappa() - 2.0 * noise / without.items;
+        let expected = (within.kappa().max(0.0) * outside.max(0.0)).sqrt();
+        let shortfall = expected - across.kappa().max(0.0);
+        shortfall > (expected / 2.0).max(1.5 / across.items.sqrt())
+    }
+}
+
+/// The labels that some raters gave one item, each with its count.
+type Votes = Vec<(Category, f64)>;
+
+fn count(votes: &mut Votes, label: Category) {
+    match votes.iter_mut().find(|(given, _)| *given == label) {
+        Some((_, count)) => *count += 1.0,
+        None => votes.push((label, 1.0)),
+    }
+}
+
+/// A table of pairs of labels, in which each item counts once.
+struct Pairs {
+    classes: usize,
+    table: Vec<f64>,
+    /// The variance of items × kappa, if the raters answer at random.
+    variance: f64,
+}
+
+impl Pairs {
+    fn new(classes: usize) -> Self {
+        Self {
+            classes,
+            table: vec![0.0; classes * classes],
+            variance: 0.0,
+        }
+    }
+
+    /// Adds the pairs between two sets of raters, or within one. Returns whether there were any.
+    fn add(&mut self, ours: &Votes, theirs: Option<&Votes>) -> bool {
+        let (own, theirs) = (f64::from(theirs.is_none()), theirs.unwrap_or(ours));
+        let size = |votes: &Votes| votes.iter().map(|vote| vote.1).sum::<f64>();
+        let pairs = size(ours) * (size(theirs) - own);
+        if pairs <= 0.0 {
+            return false;
+        }
+        for (first, left) in ours {
+            for (second, right) in theirs {
+                let others = right - own * f64::from(first == second);
+                self.table[first.index() * self.classes + second.index()] += left * others / pairs;
+            }
+        }
+        self.variance += (1.0 + own) / pairs;
+        true
+    }
+}

@@ -1,0 +1,137 @@
+//! From weights and beliefs to an item's score and label.
+
+use kappa_agreement::{Category, ItemId, Ratings, Scale};
+use serde::{Deserialize, Serialize};
+
+use super::panel::Panel;
+use crate::Error;
+use crate::classes::Classes;
+use crate::posterior::{self, ItemRows};
+
+/// What a [`Consensus`](crate::Consensus) makes of one item.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The item's place on the scale, which can lie between grades. `None` on a nominal scale.
+    pub score: Option<f64>,
+    /// The grade nearest to the score, halves rounded up; on a nominal scale, the most probable
+    /// category. `None` on a continuous scale. An item whose ratings all agree has their label.
+    pub label: Option<Category>,
+    /// The estimated probability that the label is wrong; on a scale that is cut into
+    /// [bands](crate::Method::Default), that the score is in the wrong band.
+    pub uncertainty: f64,
+    /// Why the item needs more ratings, if it does.
+    pub need: Option<Need>,
+}
+
+/// Why an item needs more ratings, from the most pressing reason to the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Need {
+    /// Everyone who rated it is under [`Suspicion`](crate::Suspicion).
+    OnlySuspects,
+    /// Only one of its ratings counts.
+    SingleRating,
+    /// Its label is more likely wrong than right.
+    Uncertain,
+}
+
+impl Verdict {
+    pub(super) fn suits(&self, scale: &Scale) -> bool {
+        let (min, max) = scale.bounds();
+        self.score.is_some() == scale.is_ordered()
+            && self.label.is_none() == scale.is_continuous()
+            && self.score.is_none_or(|score| (min..=max).contains(&score))
+            && self.label.is_none_or(|label| scale.value(label).is_some())
+            && (0.0..=1.0).contains(&self.uncertainty)
+    }
+}
+
+pub(super) struct Jury<'a> {
+    scale: &'a Scale,
+    classes: &'a Classes<'a>,
+    rows: ItemRows<'a>,
+    /// Every rating's number, by item, where the classes are bands.
+    numbers: Option<&'a [f64]>,
+    /// Whether the beliefs come from a model of the raters, and so say more than the mean does.
+    modelled: bool,
+}
+
+impl<'a> Jury<'a> {
+    pub fn new(ratings: &'a Ratings, classes: &'a Classes, modelled: bool) -> Result<Self, Error> {
+        let numbers = classes.are_bands().then(|| ratings.values_by_item());
+        Ok(Self {
+            scale: ratings.scale(),
+            classes,
+            rows: classes.table.by_item()?,
+            numbers: numbers.transpose()?.map(|rows| rows.labels()),
+            modelled: modelled && !classes.are_bands(),
+        })
+    }
+
+    /// Also makes the panel certain of the gold items.
+    pub fn verdicts(&self, panel: &mut Panel, gold: &[Option<f64>]) -> Vec<Verdict> {
+        let size = self.classes.count();
+        let verdict = |(item, belief): (usize, &mut [f64])| {
+            let known = gold.get(item).copied().flatten();
+            let value = known.unwrap_or_else(|| self.decide(item, &panel.weights, belief));
+            let class = self.classes.of(value);
+            if known.is_some() {
+                belief.fill(0.0);
+                belief[class] = 1.0;
+            }
+            let uncertainty = (1.0 - belief[class]).max(0.0);
+            let mut raters = self.rows.row(ItemId::new(item as u32)).ids.iter();
+            let needs = [
+                (raters.all(|rater| panel.standings[rater.index()].suspicion.is_some()))
+                    .then_some(Need::OnlySuspects),
+                (!panel.seconded[item]).then_some(Need::SingleRating),
+                (uncertainty > 0.5).then_some(Need::Uncertain),
+            ];
+            Verdict {
+                score: self.scale.is_ordered().then_some(value),
+                label: self.scale.nearest(value),
+                uncertainty,
+                need: needs.into_iter().flatten().find(|_| known.is_none()),
+            }
+        };
+        let beliefs = panel.beliefs.chunks_exact_mut(size);
+        beliefs.enumerate().map(verdict).collect()
+    }
+
+    /// An item's score, or on a nominal scale the number of its category.
+    fn decide(&self, item: usize, weights: &[f64], belief: &[f64]) -> f64 {
+        let (grades, starts) = (self.scale.values(), self.rows.starts());
+        let (mut sum, mut total, mut least, mut greatest) = (0.0, 0.0, f64::MAX, f64::MIN);
+        for place in starts[item] as usize..starts[item + 1] as usize {
+            let value = match self.numbers {
+                Some(numbers) => numbers[place],
+                None => grades[self.rows.labels()[place].index()],
+            };
+            (sum, total) = (sum + weights[place] * value, total + weights[place]);
+            (least, greatest) = (least.min(value), greatest.max(value));
+        }
+        if least == greatest {
+            return least;
+        }
+        if !self.scale.is_ordered() {
+            return grades[posterior::most_probable(belief)];
+        }
+        let mean = (sum / total).clamp(least, greatest);
+        if !self.modelled {
+            return mean;
+        }
+        // The expected grade picks the label, but hugs whole grades. The weighted mean tells a
+        // 1, 1, 1, 2 from a 1, 1, 1, 1, so it has half the say on the place within that grade.
+        let expected: f64 = belief.iter().zip(grades).map(|(p, grade)| p * grade).sum();
+        let class = self.classes.of(expected);
+        let edge = |other: Option<&f64>| {
+            other.map_or(grades[class], |g| {
+                grades[class] + 0.49 * (g - grades[class])
+            })
+        };
+        let (low, high) = (edge(grades[..class].last()), edge(grades.get(class + 1)));
+        expected.midpoint(mean).clamp(low, high)
+    }
+}
