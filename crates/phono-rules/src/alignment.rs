@@ -11,8 +11,9 @@ use thiserror::Error;
 
 pub use aligner::Aligner;
 pub use costs::{Costs, PhoneticCosts, UnitCosts};
+pub(crate) use costs::{SegmentCosts, validate};
 
-use crate::MAX_ACCEPTED;
+use crate::{MAX_ACCEPTED, MAX_PROMPT_PHONES, MAX_WORDS};
 
 /// The most phones on either side of one alignment: several minutes of speech.
 pub const MAX_PHONES: usize = 4096;
@@ -32,6 +33,16 @@ pub enum AlignError {
     AcceptedCount {
         /// How many it has.
         count: usize,
+    },
+    /// A prompt is past [`MAX_WORDS`] or [`MAX_PROMPT_PHONES`].
+    #[error(
+        "the prompt has {words} words and {phones} phones; the limits are {MAX_WORDS} and {MAX_PROMPT_PHONES}"
+    )]
+    PromptTooLong {
+        /// How many words it has.
+        words: usize,
+        /// How many phones all their accepted pronunciations have.
+        phones: usize,
     },
     /// A cost is negative, huge or not a number.
     #[error("an alignment cost must be between 0 and 1e9, not {cost}")]

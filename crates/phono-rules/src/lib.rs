@@ -4,6 +4,7 @@ mod alignment;
 mod batch;
 mod comparison;
 mod edit;
+mod lexicon;
 mod notation;
 mod phone;
 mod phone_counts;
@@ -11,12 +12,14 @@ mod policy;
 mod pronunciation;
 mod rule;
 mod serde_text;
+mod utterance;
 
 pub use alignment::{
     AlignError, Aligner, Alignment, Column, Costs, MAX_PHONES, Op, PhoneticCosts, UnitCosts,
 };
 pub use comparison::{Comparer, Comparison, Forgiven, WordContext};
 pub use edit::{Edit, MisplacedEdit};
+pub use lexicon::{EntryError, Lexicon, LexiconError, PromptWord};
 pub use notation::{MAX_ACCEPTED, Notation, ParseError, RenderError, UnknownNotation};
 pub use phone::{
     Backness, Consonant, Diacritic, Features, Height, MAX_DIACRITICS, MAX_LETTERS, Manner, Phone,
@@ -26,3 +29,4 @@ pub use phone_counts::{Confusion, PhoneCounts};
 pub use policy::{Accent, Leniency, Policy, UnknownPolicy};
 pub use pronunciation::{Mark, Pronunciation, Segment, Stress};
 pub use rule::{Outcome, Rule, RuleError, RuleKind};
+pub use utterance::{ExtraSpeech, MAX_PROMPT_PHONES, MAX_WORDS, Reading, Utterance, UtteranceWord};

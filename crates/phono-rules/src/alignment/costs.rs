@@ -105,10 +105,10 @@ impl PhoneticCosts {
     /// # Errors
     /// If one is not between 0 and 1e9.
     pub fn new(gap: f32, weak_gap: f32) -> Result<Self, AlignError> {
-        match [gap, weak_gap].into_iter().find(|&cost| !is_valid(cost)) {
-            Some(cost) => Err(AlignError::InvalidCost { cost }),
-            None => Ok(Self { gap, weak_gap }),
-        }
+        Ok(Self {
+            gap: validate(gap)?,
+            weak_gap: validate(weak_gap)?,
+        })
     }
 
     #[inline]
@@ -167,6 +167,14 @@ fn is_weak(phone: Phone) -> bool {
 #[inline]
 pub(super) fn is_valid(cost: f32) -> bool {
     (0.0..=1e9).contains(&cost)
+}
+
+pub(crate) fn validate(cost: f32) -> Result<f32, AlignError> {
+    if is_valid(cost) {
+        Ok(cost)
+    } else {
+        Err(AlignError::InvalidCost { cost })
+    }
 }
 
 /// Extends costs of phones to segments. A segment without a phone could be anything, so it pairs

@@ -1,0 +1,294 @@
+//! Words and their accepted pronunciations.
+
+mod line;
+mod prompt;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use thiserror::Error;
+use unicode_normalization::UnicodeNormalization;
+
+pub use prompt::PromptWord;
+
+use crate::notation::excerpt;
+use crate::{
+    Diacritic, MAX_ACCEPTED, MAX_PHONES, Notation, ParseError, Phoneme, Pronunciation, Segment,
+};
+
+/// Why a word cannot go into a lexicon.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum EntryError {
+    /// The pronunciation cannot be read.
+    #[error("the pronunciation of {word:?}: {cause}")]
+    Phones {
+        /// The word.
+        word: String,
+        /// What is wrong. Positions count from the start of the pronunciation.
+        cause: ParseError,
+    },
+    /// The word has no phones.
+    #[error("{0:?} has no pronunciation")]
+    NoPronunciation(String),
+    /// The word is empty.
+    #[error("a pronunciation has no word")]
+    NoWord,
+    /// The word is past [`MAX_ACCEPTED`] pronunciations, or [`MAX_PHONES`] phones in all.
+    #[error(
+        "{0:?} is past the limit of {MAX_ACCEPTED} pronunciations and {MAX_PHONES} phones in all"
+    )]
+    TooLarge(String),
+}
+
+/// A line of a lexicon's text cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct LexiconError {
+    /// The line, from 1.
+    pub line: usize,
+    /// What is wrong with it.
+    pub cause: EntryError,
+}
+
+/// A pronouncing dictionary. Words are found whatever their case, and may have several
+/// pronunciations.
+///
+/// ```
+/// use phono_rules::{Lexicon, Notation};
+///
+/// let text = "either IY1 DH ER0\neither(2) AY1 DH ER0 # British\nsink S IH1 NG K";
+/// let lexicon = Lexicon::parse(text, Notation::Arpabet)?;
+/// assert_eq!(lexicon.get("Either,").map(<[_]>::len), Some(2));
+/// assert_eq!(lexicon.words_for(&Notation::Ipa.parse("sɪŋk")?), ["sink"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Vec<Pronunciation>>")]
+pub struct Lexicon {
+    entries: Vec<Entry>,
+    by_word: FxHashMap<Box<str>, usize>,
+    /// Built when it is first needed, since most callers only look words up.
+    by_sound: OnceLock<FxHashMap<SoundKey, SmallVec<[usize; 2]>>>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    word: Box<str>,
+    accepted: SmallVec<[Pronunciation; 1]>,
+}
+
+type SoundKey = SmallVec<[Phoneme; 16]>;
+
+impl Lexicon {
+    /// A lexicon without words.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the text of CMUdict, of Kaldi's `lexicon.txt` or `lexiconp.txt`, or of a Montreal
+    /// Forced Aligner dictionary.
+    ///
+    /// A line holds a word, any probabilities, and the phones. `word(2)` and a repeated word add
+    /// pronunciations. Lines that start with `;;;`, text after a separate `#`, and entries that are
+    /// only a pause are passed over.
+    ///
+    /// # Errors
+    /// At the first line that cannot be read.
+    pub fn parse(text: &str, notation: Notation) -> Result<Self, LexiconError> {
+        let mut lexicon = Self::new();
+        let mut accepted = Vec::new();
+        for (text, line) in text
+            .trim_start_matches('\u{FEFF}')
+            .lines()
+            .flat_map(|line| line.split('\r'))
+            .zip(1..)
+        {
+            lexicon
+                .read_line(text, notation, &mut accepted)
+                .map_err(|cause| LexiconError { line, cause })?;
+        }
+        Ok(lexicon)
+    }
+
+    fn read_line(
+        &mut self,
+        text: &str,
+        notation: Notation,
+        accepted: &mut Vec<Pronunciation>,
+    ) -> Result<(), EntryError> {
+        let Some((word, phones)) = line::split(text, notation) else {
+            return Ok(());
+        };
+        if phones.is_empty() {
+            return Err(EntryError::NoPronunciation(excerpt(word)));
+        }
+        notation
+            .parse_accepted_into(phones, accepted)
+            .map_err(|cause| EntryError::Phones {
+                word: excerpt(word),
+                cause,
+            })?;
+        accepted
+            .drain(..)
+            .filter(|own| !own.is_empty())
+            .try_for_each(|own| self.insert(word, own))
+    }
+
+    /// Adds a pronunciation of `word`, after any that it has. A repeat changes nothing.
+    ///
+    /// # Errors
+    /// If the word or the pronunciation is empty, or the word is past the limits.
+    pub fn insert(&mut self, word: &str, pronunciation: Pronunciation) -> Result<(), EntryError> {
+        let key = fold(word.trim());
+        if key.is_empty() {
+            return Err(EntryError::NoWord);
+        }
+        if pronunciation.is_empty() {
+            return Err(EntryError::NoPronunciation(excerpt(word)));
+        }
+        let index = self.by_word.get(&*key).copied();
+        let known = index.map_or(&[][..], |index| &self.entries[index].accepted);
+        if known.contains(&pronunciation) {
+            return Ok(());
+        }
+        let phones = known.iter().map(|own| own.len()).sum::<usize>() + pronunciation.len();
+        if known.len() == MAX_ACCEPTED || phones > MAX_PHONES {
+            return Err(EntryError::TooLarge(excerpt(word)));
+        }
+        self.by_sound.take();
+        match index {
+            Some(index) => self.entries[index].accepted.push(pronunciation),
+            None => {
+                self.by_word.insert(key.clone(), self.entries.len());
+                self.entries.push(Entry {
+                    word: key,
+                    accepted: [pronunciation].into(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The accepted pronunciations of `word`, in the order in which they were added. Punctuation
+    /// around the word is ignored, unless the lexicon has the word with it.
+    pub fn get(&self, word: &str) -> Option<&[Pronunciation]> {
+        self.exactly(word).or_else(|| self.find(word).1)
+    }
+
+    fn exactly(&self, word: &str) -> Option<&[Pronunciation]> {
+        self.by_word
+            .get(&*fold(word))
+            .map(|&index| &*self.entries[index].accepted)
+    }
+
+    /// The words, in lower case and alphabetical order, that a listener could take `heard` for:
+    /// those with the same [nearest English phonemes](crate::Phone::nearest_english), whatever the stress.
+    pub fn words_for(&self, heard: &[Segment]) -> Vec<&str> {
+        let index = self.by_sound.get_or_init(|| {
+            let mut index = FxHashMap::<_, SmallVec<_>>::default();
+            for (number, entry) in self.entries.iter().enumerate() {
+                for key in entry.accepted.iter().filter_map(|own| sound_key(own)) {
+                    index.entry(key).or_default().push(number);
+                }
+            }
+            index
+        });
+        let numbers = sound_key(heard)
+            .and_then(|key| index.get(&key))
+            .into_iter()
+            .flatten();
+        let mut words: Vec<&str> = numbers.map(|&number| &*self.entries[number].word).collect();
+        words.sort_unstable();
+        words.dedup();
+        words
+    }
+
+    /// Each word, in lower case, with its pronunciations, in the order in which they were added.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &[Pronunciation])> {
+        self.entries
+            .iter()
+            .map(|entry| (&*entry.word, &*entry.accepted))
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no words.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
+/// The form under which a word is filed: lower case, composed, with a straight apostrophe.
+fn fold(word: &str) -> Box<str> {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase().into();
+    }
+    word.to_lowercase()
+        .nfc()
+        .map(|letter| {
+            if prompt::is_apostrophe(letter) {
+                '\''
+            } else {
+                letter
+            }
+        })
+        .collect()
+}
+
+/// The phonemes as CMUdict would write them, with `ah` for schwa and before a syllabic consonant.
+fn sound_key(segments: &[Segment]) -> Option<SoundKey> {
+    let mut key = SoundKey::new();
+    for segment in segments {
+        let phone = segment.phone()?;
+        match phone.nearest_english() {
+            Phoneme::Ax => key.push(Phoneme::Ah),
+            consonant if !consonant.is_vowel() && phone.has(Diacritic::Syllabic) => {
+                key.extend([Phoneme::Ah, consonant])
+            }
+            phoneme => key.push(phoneme),
+        }
+    }
+    Some(key)
+}
+
+impl PartialEq for Lexicon {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len()
+            && self
+                .iter()
+                .all(|(word, accepted)| other.exactly(word) == Some(accepted))
+    }
+}
+
+impl Serialize for Lexicon {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.iter()
+            .collect::<BTreeMap<_, _>>()
+            .serialize(serializer)
+    }
+}
+
+impl TryFrom<BTreeMap<String, Vec<Pronunciation>>> for Lexicon {
+    type Error = EntryError;
+
+    fn try_from(words: BTreeMap<String, Vec<Pronunciation>>) -> Result<Self, EntryError> {
+        let mut lexicon = Self::new();
+        for (word, accepted) in words {
+            if accepted.is_empty() {
+                return Err(EntryError::NoPronunciation(excerpt(&word)));
+            }
+            accepted
+                .into_iter()
+                .try_for_each(|own| lexicon.insert(&word, own))?;
+        }
+        Ok(lexicon)
+    }
+}
