@@ -11,6 +11,8 @@ mod phone_counts;
 mod policy;
 mod pronunciation;
 mod rule;
+mod rule_counts;
+mod rule_set;
 mod serde_text;
 mod utterance;
 
@@ -23,10 +25,15 @@ pub use lexicon::{EntryError, Lexicon, LexiconError, PromptWord};
 pub use notation::{MAX_ACCEPTED, Notation, ParseError, RenderError, UnknownNotation};
 pub use phone::{
     Backness, Consonant, Diacritic, Features, Height, MAX_DIACRITICS, MAX_LETTERS, Manner, Phone,
-    Phoneme, Place, Quality, Vowel,
+    PhoneClass, Phoneme, Place, Quality, Vowel,
 };
 pub use phone_counts::{Confusion, PhoneCounts};
 pub use policy::{Accent, Leniency, Policy, UnknownPolicy};
 pub use pronunciation::{Mark, Pronunciation, Segment, Stress};
 pub use rule::{Outcome, Rule, RuleError, RuleKind};
+pub use rule_counts::{RuleCounts, RuleRate};
+pub use rule_set::{
+    GeneralRule, MAX_VARIANTS, MAX_WORD_PHONES, Network, OpenFst, Pattern, RuleSet, RuleSetError,
+    Variant,
+};
 pub use utterance::{ExtraSpeech, MAX_PROMPT_PHONES, MAX_WORDS, Reading, Utterance, UtteranceWord};

@@ -1,5 +1,6 @@
 //! Phones: any segment of the IPA, packed into an integer.
 
+mod class;
 mod diacritic;
 mod distance;
 mod english;
@@ -10,6 +11,7 @@ use std::fmt::{self, Write};
 use std::num::NonZeroU64;
 use std::str::FromStr;
 
+pub use class::PhoneClass;
 pub use diacritic::Diacritic;
 pub use english::Phoneme;
 pub(crate) use english::{NAMED, NAMED_COUNT};

@@ -4,17 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use super::{Diacritic, Phone};
 
-/// Defines a feature whose values have an English name, used for its docs and for `Display`.
-macro_rules! feature {
-    ($(#[$doc:meta])* $feature:ident { $($value:ident = $name:literal,)* }) => {
+/// Defines an enum whose values have an English name, used for its docs and for `Display`.
+macro_rules! named_values {
+    ($(#[$doc:meta])* $type:ident { $($value:ident = $name:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         #[serde(rename_all = "snake_case")]
-        pub enum $feature {
-            $(#[doc = concat!("The IPA's *", $name, "*.")] $value,)*
+        pub enum $type {
+            $(#[doc = concat!("Named \"", $name, "\".")] $value,)*
         }
 
-        impl $feature {
+        impl $type {
             /// Every value, in order. A value's place here is `value as usize`.
             pub const ALL: &[Self] = &[$(Self::$value),*];
 
@@ -26,7 +27,7 @@ macro_rules! feature {
             }
         }
 
-        impl std::fmt::Display for $feature {
+        impl std::fmt::Display for $type {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(self.name())
             }
@@ -34,7 +35,9 @@ macro_rules! feature {
     };
 }
 
-feature! {
+pub(super) use named_values;
+
+named_values! {
     /// Where a consonant is made, from the lips to the glottis, then the double articulations.
     Place {
         Bilabial = "bilabial",
@@ -54,7 +57,7 @@ feature! {
     }
 }
 
-feature! {
+named_values! {
     /// How a consonant is made.
     Manner {
         Plosive = "plosive",
@@ -69,7 +72,7 @@ feature! {
     }
 }
 
-feature! {
+named_values! {
     /// How high the tongue is in a vowel, from highest to lowest.
     Height {
         Close = "close",
@@ -82,7 +85,7 @@ feature! {
     }
 }
 
-feature! {
+named_values! {
     /// How far back the tongue is in a vowel.
     Backness {
         Front = "front",
