@@ -12,12 +12,9 @@ use crate::{Category, Scale};
 /// Counts stay exact as `f64` up to here.
 pub(crate) const MAX_COUNT: u64 = 1 << 53;
 
-/// Labels are checked and counted in blocks that stay in the first-level cache.
-const BLOCK: usize = 2048;
-
 /// The pairs that one thread counts at a time.
 #[cfg(feature = "rayon")]
-const SHARD: usize = 512 * BLOCK;
+const SHARD: usize = 1 << 20;
 
 /// How often two raters gave each pair of labels: rows for the first, columns for the second.
 ///
@@ -83,27 +80,34 @@ impl Contingency {
         Self::count_slices(scale, first, second, 0)
     }
 
-    /// `offset` is the index of the first pair, for errors.
+    /// `start` is the index of the first pair, for errors.
     fn count_slices<L>(
         scale: &Scale,
         first: &[L],
         second: &[L],
-        offset: usize,
+        start: usize,
     ) -> Result<Self, Error>
     where
         L: Copy + TryInto<i64> + Display,
     {
         let mut table = Self::new(scale)?;
         let size = scale.category_count();
-        let (mut rows, mut columns) = (Vec::new(), Vec::new());
-        for (block, (first, second)) in first.chunks(BLOCK).zip(second.chunks(BLOCK)).enumerate() {
-            rows.clear();
-            columns.clear();
-            scale.encode(first, offset + block * BLOCK, &mut rows)?;
-            scale.encode(second, offset + block * BLOCK, &mut columns)?;
-            for (row, column) in rows.iter().zip(&columns) {
-                table.counts[row.index() * size + column.index()] += 1;
+        let mut counted = 0;
+        if let Some(offset) = scale.offset() {
+            let counts = &mut table.counts[..];
+            for (&first, &second) in first.iter().zip(second) {
+                let (row, column) = (offset(first), offset(second));
+                if row >= size as u64 || column >= size as u64 {
+                    break;
+                }
+                counts[row as usize * size + column as usize] += 1;
+                counted += 1;
             }
+        }
+        // This takes any scale, and names a bad label.
+        for index in counted..first.len() {
+            let category = |label| scale.category_of_integer(label, start + index);
+            table.add(category(first[index])?, category(second[index])?)?;
         }
         table.total = first.len() as u64;
         Ok(table)

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::ids::{Names, sort_names};
 use super::repeats::Value;
-use super::rows::Sparse;
+use super::rows::{Grouping, Sparse};
 use super::{Id, Ids, ItemId, MAX_RATINGS, RaterId, Ratings, RepeatPolicy, Repeats};
 use crate::error::{Error, check_length, check_limit};
 use crate::{Category, Label, Scale};
@@ -83,10 +83,7 @@ impl RatingsBuilder {
     /// # Errors
     /// On conflicting repeats under [`RepeatPolicy::Reject`].
     pub fn build(self) -> Result<Ratings, Error> {
-        let columns = Columns {
-            items: self.items.finish(),
-            raters: self.raters.finish(),
-        };
+        let columns = Columns::new(self.items.finish(), self.raters.finish());
         columns.with_labels(&self.scale, self.labels, self.policy)
     }
 }
@@ -142,8 +139,7 @@ impl Ratings {
             return Self::from_values(scale, items, raters, &values);
         }
         let columns = Columns::of_integers(items, raters, labels.len())?;
-        let mut categories = Vec::new();
-        scale.encode(labels, 0, &mut categories)?;
+        let categories = scale.categories_of_integers(labels)?;
         columns.assemble(scale, categories, RepeatPolicy::default())
     }
 
@@ -255,13 +251,23 @@ impl LabelColumn {
     }
 }
 
-/// For each side, its names and the id of every rating.
+/// The names of the items and raters, and whose every rating is.
 pub(super) struct Columns {
-    pub items: (Ids<ItemId>, Vec<ItemId>),
-    pub raters: (Ids<RaterId>, Vec<RaterId>),
+    items: (Ids<ItemId>, Grouping<ItemId>),
+    raters: (Ids<RaterId>, Vec<RaterId>),
 }
 
 impl Columns {
+    pub fn new(
+        (items, keys): (Ids<ItemId>, Vec<ItemId>),
+        raters: (Ids<RaterId>, Vec<RaterId>),
+    ) -> Self {
+        Self {
+            items: (items, Grouping::Keys(keys)),
+            raters,
+        }
+    }
+
     fn of_integers<I, R>(items: &[I], raters: &[R], labels: usize) -> Result<Self, Error>
     where
         I: Copy + TryInto<u64> + Display,
@@ -270,9 +276,12 @@ impl Columns {
         check_length("raters", items.len(), raters.len())?;
         check_length("labels", items.len(), labels)?;
         check_count(labels)?;
-        Ok(Self {
-            items: Ids::of_integers(items)?,
-            raters: Ids::of_integers(raters)?,
+        Ok(match Ids::of_runs(items) {
+            Some((ids, starts)) => Self {
+                items: (ids, Grouping::Starts(starts)),
+                raters: Ids::of_integers(raters)?,
+            },
+            None => Self::new(Ids::of_integers(items)?, Ids::of_integers(raters)?),
         })
     }
 
@@ -295,9 +304,8 @@ impl Columns {
         labels: Vec<V>,
         policy: RepeatPolicy,
     ) -> Result<Ratings, Error> {
-        let ((items, keys), (raters, ids)) = (self.items, self.raters);
-        let mut by_item = Sparse::group(items.len(), &keys, ids, labels);
-        drop(keys);
+        let ((items, grouping), (raters, ids)) = (self.items, self.raters);
+        let mut by_item = Sparse::group(items.len(), grouping, ids, labels);
         let mut repeats = Repeats::default();
         if by_item.sort_rows() {
             repeats = policy.resolve(&mut by_item, scale, &items, &raters)?;

@@ -193,6 +193,30 @@ impl<I: Id> Ids<I> {
         })
     }
 
+    /// The distinct integers of a column that never falls, and where each one's run starts,
+    /// followed by the column's length. `None` for any other column.
+    pub(super) fn of_runs<T: Copy + TryInto<u64>>(column: &[T]) -> Option<(Self, Vec<u32>)> {
+        let mut current: u64 = (*column.first()?).try_into().ok()?;
+        let last: u64 = (*column.last()?).try_into().ok()?;
+        let runs = last.checked_sub(current)?.min(column.len() as u64) as usize + 2;
+        let (mut numbers, mut starts) = (Vec::with_capacity(runs), Vec::with_capacity(runs));
+        numbers.push(current);
+        starts.push(0);
+        for (index, &number) in column.iter().enumerate() {
+            let number = number.try_into().ok()?;
+            if number != current {
+                if number < current {
+                    return None;
+                }
+                current = number;
+                numbers.push(number);
+                starts.push(index as u32);
+            }
+        }
+        starts.push(column.len() as u32);
+        Some((Self::new(Names::Numbers(numbers)), starts))
+    }
+
     /// The distinct integers of a column, and the id of each row.
     pub(super) fn of_integers<T>(column: &[T]) -> Result<(Self, Vec<I>), Error>
     where

@@ -15,7 +15,7 @@ pub use rows::{Row, Rows};
 
 use crate::{Category, Contingency, Error, Scale};
 use repeats::Value;
-use rows::Sparse;
+use rows::{Grouping, Sparse};
 
 /// The most ratings that a table can hold.
 pub const MAX_RATINGS: usize = 1_000_000_000;
@@ -271,7 +271,12 @@ impl Ratings {
             .filter(|&(item, rater, _)| keep(item, rater));
         let (mut keys, mut ids, labels): (Vec<_>, Vec<_>, Vec<_>) = kept.collect();
         let (items, raters) = (self.items.used_by(&mut keys), self.raters.used_by(&mut ids));
-        let labels = V::store(Sparse::group(items.len(), &keys, ids, labels));
+        let labels = V::store(Sparse::group(
+            items.len(),
+            Grouping::Keys(keys),
+            ids,
+            labels,
+        ));
         Self::new(&self.scale, items, raters, labels)
     }
 }

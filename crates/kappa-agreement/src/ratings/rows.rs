@@ -117,29 +117,32 @@ pub(super) struct Sparse<I, V> {
     pub labels: Vec<V>,
 }
 
-/// Rows up to this long are sorted without branches.
-const SHORT_ROW: usize = 8;
+/// Which row each rating belongs to.
+#[derive(Debug)]
+pub(super) enum Grouping<K> {
+    /// The row of each rating.
+    Keys(Vec<K>),
+    /// The ratings already come row by row: where each row starts, then their number.
+    Starts(Vec<u32>),
+}
 
 impl<I: Id, V: Copy + Default> Sparse<I, V> {
     /// Groups ratings by key, keeping their order within a row.
-    pub fn group<K: Id>(rows: usize, keys: &[K], ids: Vec<I>, labels: Vec<V>) -> Self {
-        if !keys.is_sorted() {
-            let entries = keys.iter().zip(ids).zip(labels);
-            return Self::scatter(
-                rows,
-                keys,
-                entries.map(|((&key, id), label)| (key, id, label)),
-            );
-        }
-        // Every key occurs, so its last rating marks where the next row starts.
-        let mut starts = vec![0; rows + 1];
-        (1..)
-            .zip(keys)
-            .for_each(|(end, key)| starts[key.index() + 1] = end);
-        Self {
-            starts,
-            ids,
-            labels,
+    pub fn group<K: Id>(rows: usize, grouping: Grouping<K>, ids: Vec<I>, labels: Vec<V>) -> Self {
+        match grouping {
+            Grouping::Starts(starts) => Self {
+                starts,
+                ids,
+                labels,
+            },
+            Grouping::Keys(keys) => {
+                let entries = keys.iter().zip(ids).zip(labels);
+                Self::scatter(
+                    rows,
+                    &keys,
+                    entries.map(|((&key, id), label)| (key, id, label)),
+                )
+            }
         }
     }
 
@@ -189,16 +192,22 @@ impl<I: Id, V: Copy + Default> Sparse<I, V> {
 
     /// Sorts each row by id. Returns whether an id occurs twice in a row.
     pub fn sort_rows(&mut self) -> bool {
+        // Looking at each row before sorting it would mispredict on every row of unsorted input.
+        let unsorted = self.rows::<I>().iter().position(|row| !is_rising(row.ids));
         let mut repeats = false;
         let mut pairs = Vec::new();
-        for ends in self.starts.windows(2) {
+        for ends in self.starts[unsorted.unwrap_or(self.starts.len())..].windows(2) {
             let range = ends[0] as usize..ends[1] as usize;
             let (ids, labels) = (&mut self.ids[range.clone()], &mut self.labels[range]);
-            let rising = |ids: &[I]| {
-                ids.windows(2)
-                    .fold(true, |all, two| all & (two[0] < two[1]))
+            let sorted = match ids.len() {
+                2 => sort_short::<2, I, V>(ids, labels),
+                3 => sort_short::<3, I, V>(ids, labels),
+                4 => sort_short::<4, I, V>(ids, labels),
+                5 => sort_short::<5, I, V>(ids, labels),
+                6 => sort_short::<6, I, V>(ids, labels),
+                _ => is_rising(ids),
             };
-            if rising(ids) || (ids.len() <= SHORT_ROW && sort_short(ids, labels)) {
+            if sorted {
                 continue;
             }
             pairs.clear();
@@ -207,32 +216,35 @@ impl<I: Id, V: Copy + Default> Sparse<I, V> {
             for (index, &pair) in pairs.iter().enumerate() {
                 (ids[index], labels[index]) = pair;
             }
-            repeats |= !rising(ids);
+            repeats |= !is_rising(ids);
         }
         repeats
     }
 }
 
-/// Puts each rating at the count of smaller ids, which has no branch to mispredict. Leaves the row
-/// alone and returns false if two ids are equal.
 #[inline]
-fn sort_short<I: Id, V: Copy + Default>(ids: &mut [I], labels: &mut [V]) -> bool {
-    let mut places = [0_u32; SHORT_ROW];
-    let row: [(I, V); SHORT_ROW] = std::array::from_fn(|index| {
-        let entry = ids.get(index).zip(labels.get(index));
-        entry.map_or_else(Default::default, |(&id, &label)| (id, label))
-    });
-    for &id in ids.iter() {
-        places
-            .iter_mut()
-            .zip(&row)
-            .for_each(|(place, other)| *place += u32::from(id < other.0));
+fn is_rising<I: Id>(ids: &[I]) -> bool {
+    ids.is_sorted_by(|a, b| a < b)
+}
+
+/// Puts each of `N` ratings at the count of smaller ids, which has no branch to mispredict. Leaves
+/// the row alone and returns false if two ids are equal.
+#[inline]
+fn sort_short<const N: usize, I: Id, V: Copy>(ids: &mut [I], labels: &mut [V]) -> bool {
+    let (Some(ids), Some(labels)) = (ids.first_chunk_mut::<N>(), labels.first_chunk_mut::<N>())
+    else {
+        return false;
+    };
+    let (old_ids, old_labels) = (*ids, *labels);
+    let mut places = [0; N];
+    for (place, id) in places.iter_mut().zip(old_ids) {
+        *place = old_ids.iter().map(|&other| usize::from(other < id)).sum();
     }
-    if places.iter().sum::<u32>() as usize != ids.len() * (ids.len() - 1) / 2 {
+    if places.iter().sum::<usize>() != N * (N - 1) / 2 {
         return false;
     }
-    for (&place, &entry) in places.iter().zip(&row).take(ids.len()) {
-        (ids[place as usize], labels[place as usize]) = entry;
+    for (index, place) in places.into_iter().enumerate() {
+        (ids[place], labels[place]) = (old_ids[index], old_labels[index]);
     }
     true
 }

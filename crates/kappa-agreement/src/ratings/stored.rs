@@ -50,10 +50,7 @@ impl<'de> Deserialize<'de> for Ratings {
 
 fn restore(stored: Stored) -> Result<Ratings, Error> {
     let (items, raters, values): (_, _, Vec<f64>) = stored.ratings.into_iter().collect();
-    let columns = Columns {
-        items: column(stored.items, items)?,
-        raters: column(stored.raters, raters)?,
-    };
+    let columns = Columns::new(column(stored.items, items)?, column(stored.raters, raters)?);
     let labels = LabelColumn::of_values(&stored.scale, &values)?;
     let ratings = columns.with_labels(&stored.scale, labels, RepeatPolicy::Reject)?;
     Ok(Ratings {

@@ -1,5 +1,6 @@
 //! Declared scales, and the labels on them.
 
+mod integers;
 mod text;
 
 use std::fmt::Display;
@@ -308,41 +309,6 @@ impl Scale {
     fn position(&self, value: f64) -> Option<usize> {
         let index = self.values().partition_point(|&other| other < value);
         (self.values().get(index) == Some(&value)).then_some(index)
-    }
-
-    /// Appends the categories of integer labels. `offset` is the index of the first, for errors.
-    pub(crate) fn encode<L>(
-        &self,
-        labels: &[L],
-        offset: usize,
-        categories: &mut Vec<Category>,
-    ) -> Result<(), Error>
-    where
-        L: Copy + TryInto<i64> + Display,
-    {
-        let wide = |label: L| label.try_into().unwrap_or(i64::MAX);
-        let start = categories.len();
-        if let Some(first) = self.0.first {
-            // No branch in the loop, so that it vectorises. The slow path names a bad label.
-            let last = self.category_count() as u16 - 1;
-            let (mut high_bits, mut greatest) = (0, 0);
-            categories.extend(labels.iter().map(|&label| {
-                let index = wide(label).wrapping_sub(first.into()) as u64;
-                high_bits |= index >> 15;
-                greatest = (index as i16).max(greatest);
-                Category(index as u16)
-            }));
-            if high_bits == 0 && greatest as u16 <= last {
-                return Ok(());
-            }
-            categories.truncate(start);
-        }
-        for (index, &label) in labels.iter().enumerate() {
-            let position = self.position(wide(label) as f64);
-            let position = position.ok_or_else(|| self.off_scale(label).at(offset + index))?;
-            categories.push(Category(position as u16));
-        }
-        Ok(())
     }
 
     pub(crate) fn off_scale(&self, label: impl Display) -> Error {
