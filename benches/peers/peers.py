@@ -1,0 +1,173 @@
+"""Each peer's side of a job.
+
+A peer gets its input ready in the form that suits it best, outside its time.
+"""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Arrays = Mapping[str, Array]
+
+GRADES = np.arange(1, 5)
+RATE = 16_000
+
+
+@dataclass(frozen=True)
+class Peer:
+    """The timed work, and whether its result agrees with our answer."""
+
+    run: Callable[[], Any]
+    agrees: Callable[[Any], bool]
+
+
+def close_to(ours: Array, tolerance: float) -> Callable[[Any], bool]:
+    def agrees(theirs: Any) -> bool:
+        flat = np.ravel(theirs)
+        return flat.size == ours.size and bool(
+            np.abs(flat - ours.ravel()).max() <= tolerance
+        )
+
+    return agrees
+
+
+def kappa(data: Arrays) -> Peer:
+    from sklearn.metrics import cohen_kappa_score
+
+    # Labels from 0 spare scikit-learn a look-up of every label in Python.
+    first, second = data["first"] - 1, data["second"] - 1
+    return Peer(
+        lambda: cohen_kappa_score(
+            first, second, labels=GRADES - 1, weights="quadratic"
+        ),
+        close_to(data["answer"], 1e-12),
+    )
+
+
+def alpha(data: Arrays) -> Peer:
+    import krippendorff
+
+    matrix = np.zeros((data["raters"].max() + 1, data["items"].max() + 1), np.int64)
+    matrix[data["raters"], data["items"]] = data["labels"]
+    return Peer(
+        lambda: krippendorff.alpha(
+            matrix, value_domain=GRADES, level_of_measurement="ordinal"
+        ),
+        close_to(data["answer"], 1e-10),
+    )
+
+
+def workerrank(data: Arrays) -> Peer:
+    """Quadratic kappas from four sparse products of moments, then equation 3 as a linear system."""
+    from scipy.sparse import csr_array
+
+    items, raters = data["items"].astype(np.int32), data["raters"].astype(np.int32)
+    labels = data["labels"].astype(float)
+    damping = 0.99
+
+    def run() -> Array:
+        grade = csr_array((labels, (items, raters)))
+        rated = csr_array((np.ones(grade.nnz), grade.indices, grade.indptr))
+        by_rater = grade.T.tocsr()
+        shared, sums, squares = (
+            (csr_array((values, by_rater.indices, by_rater.indptr)) @ rated).toarray()
+            for values in (rated.data, by_rater.data, by_rater.data**2)
+        )
+        products = (by_rater @ grade).toarray()
+        expected = shared * (squares + squares.T) - 2 * sums * sums.T
+        kappas = 2 * (shared * products - sums * sums.T) / np.maximum(expected, 1)
+        edges = np.maximum(kappas, 0)
+        np.fill_diagonal(edges, 0)
+        flow = edges / np.maximum(edges.sum(axis=0), 1e-300)
+        size = len(edges)
+        return np.linalg.solve(
+            np.eye(size) - damping * flow, np.full(size, (1 - damping) / size)
+        )
+
+    return Peer(run, close_to(data["answer"], 1e-8))
+
+
+def dawid_skene(data: Arrays) -> Peer:
+    import pandas as pd
+    from crowdkit.aggregation import DawidSkene
+
+    frame = pd.DataFrame(
+        {"task": data["items"], "worker": data["raters"], "label": data["labels"]}
+    )
+    close = close_to(data["answer"], 1e-6)
+    return Peer(
+        lambda: DawidSkene(n_iter=8, tol=-np.inf).fit_predict_proba(frame),
+        lambda found: close(found.sort_index().sort_index(axis=1).to_numpy()),
+    )
+
+
+def strings(codes: Array) -> list[str]:
+    return codes.astype(np.uint8).tobytes().decode("ascii").split("\0")[:-1]
+
+
+def count_edits(canonical: str, heard: str, ops: str) -> int:
+    """The edits in one of our alignments, or -1 if it does not cover both strings."""
+    if (len(ops) - ops.count("I"), len(ops) - ops.count("D")) != (
+        len(canonical),
+        len(heard),
+    ):
+        return -1
+    left, right = iter(canonical), iter(heard)
+    return sum((op == "I" or next(left)) != (op == "D" or next(right)) for op in ops)
+
+
+def alignment(data: Arrays, share: float) -> Peer:
+    """At least `share` of our alignments must have as few edits as the peer's."""
+    from rapidfuzz.distance.Levenshtein import editops
+
+    canonical, heard = strings(data["canonical"]), strings(data["heard"])
+
+    def agrees(_: None) -> bool:
+        ours = np.array(
+            list(map(count_edits, canonical, heard, strings(data["answer"])))
+        )
+        theirs = np.array(list(map(len, map(editops, canonical, heard))))
+        return bool((ours >= theirs).all() and (ours == theirs).mean() >= share)
+
+    return Peer(lambda: deque(map(editops, canonical, heard), maxlen=0), agrees)
+
+
+def mfcc(data: Arrays) -> Peer:
+    import librosa
+
+    # librosa centres the 400-sample window in the 512-point transform.
+    samples = np.pad(data["samples"].astype(np.float32), 56)
+
+    def run() -> Array:
+        mel = librosa.feature.melspectrogram(
+            y=samples,
+            sr=RATE,
+            n_fft=512,
+            win_length=400,
+            hop_length=160,
+            n_mels=40,
+            center=False,
+        )
+        return librosa.feature.mfcc(
+            S=librosa.power_to_db(mel, top_db=None), n_mfcc=13
+        ).T
+
+    return Peer(run, close_to(data["answer"], 1e-2))
+
+
+def lpc(data: Arrays) -> Peer:
+    from parselmouth import Sound
+    from parselmouth.praat import call
+
+    # One more sample keeps Praat's frame starts off rounding ties.
+    sound = Sound(np.append(data["samples"], 0), RATE)
+    close = close_to(data["answer"].reshape(-1, 17)[:, 1:], 1e-2)
+    return Peer(
+        lambda: call(sound, "To LPC (autocorrelation)", 16, 0.025, 0.01, 50),
+        lambda found: close(call(found, "Down to Matrix (lpc)").values.T),
+    )
