@@ -1,1 +1,192 @@
 //! The `align` program.
+
+mod listing;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use phono_rules::{Comparer, Lexicon, Policy, Pronunciation, RuleCounts, WordContext};
+
+use crate::options::NotationOptions;
+use crate::program::note;
+use crate::progress::Progress;
+use crate::table::{Table, read_text};
+use crate::words::{WordRow, WordRows};
+use listing::Listing;
+
+/// Worked examples from the two papers, and a native speaker's *water*.
+const BUILT_IN: &str = "item,canonical,heard
+aching,ey k ih ng,ae ch ih ng
+salient,s ey l iy ax n t,s ae l ax n t
+rater,r ey t er,r iy t ax
+north,n ao r th,l ao f
+bad,b ae d,b ae t ah
+water,W AO1 T ER0,w ao dx axr
+";
+
+/// Aligns what was heard with what should have been said, and names each error as a rule.
+///
+/// Without arguments it aligns a few built-in examples. A row that cannot be read is reported, the
+/// others are still aligned, and the exit status is 1.
+#[derive(Debug, Parser)]
+#[command(name = "align")]
+pub struct Args {
+    /// A table with the columns `canonical` and `heard`, and optionally `item` and `word`
+    #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
+    words: Option<PathBuf>,
+    /// One word's phones; separate several accepted pronunciations with " | "
+    #[arg(long, value_name = "PHONES", group = "prompt", requires = "heard")]
+    canonical: Option<String>,
+    /// The word's spelling, so that its weak forms are accepted
+    #[arg(long, requires = "canonical")]
+    word: Option<String>,
+    /// A sentence, whose words are looked up in the lexicon and found in what was heard
+    #[arg(long, group = "prompt", requires_all = ["heard", "lexicon"])]
+    text: Option<String>,
+    /// The phones that were heard
+    #[arg(long, value_name = "PHONES", requires = "prompt")]
+    heard: Option<String>,
+    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary
+    #[arg(long, value_name = "FILE")]
+    lexicon: Option<PathBuf>,
+    #[command(flatten)]
+    notations: NotationOptions,
+    /// Which differences are errors: default, strict, non-rhotic, cot-caught or non-rhotic-cot-caught
+    #[arg(long, default_value_t)]
+    policy: Policy,
+    /// Also list each rule with the rate at which it applies in its context
+    #[arg(long, conflicts_with = "prompt")]
+    rates: bool,
+    /// Learn rules from the table, and print the lexicon with up to N mispronunciations of each
+    /// word as Kaldi's lexiconp.txt
+    #[arg(long, value_name = "N", requires = "lexicon", conflicts_with_all = ["prompt", "rates", "json"])]
+    variants: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Runs the program.
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
+    let comparer = Comparer::new(args.policy);
+    if let Some(limit) = args.variants {
+        return print_network(args, &comparer, limit, out).map(|()| ExitCode::SUCCESS);
+    }
+    let mut listing = Listing::new(args.policy, args.json);
+    match (&args.canonical, &args.text) {
+        (Some(canonical), _) => {
+            let item = args.word.as_deref().unwrap_or("1");
+            if let Err(error) = align_word(args, &comparer, item, canonical, &mut listing) {
+                listing.bad_row(item, &error)?;
+            }
+        }
+        (_, Some(text)) => {
+            let heard = heard_option(args)?;
+            listing.utterance(
+                &comparer.compare_utterance(text, &read_lexicon(args)?, &heard)?,
+                &heard,
+            )?;
+        }
+        _ => align_table(args, &comparer, &mut listing)?,
+    }
+    listing.finish(out)
+}
+
+fn align_word(
+    args: &Args,
+    comparer: &Comparer,
+    item: &str,
+    canonical: &str,
+    listing: &mut Listing,
+) -> Result<()> {
+    let accepted = args
+        .notations
+        .canonical()
+        .parse_accepted(canonical)
+        .context("--canonical")?;
+    let heard = heard_option(args)?;
+    let comparison = comparer.compare_in(&accepted, &heard, spelled(args.word.as_deref()))?;
+    listing.word(item, &accepted, &heard, &comparison, None)
+}
+
+fn align_table(args: &Args, comparer: &Comparer, listing: &mut Listing) -> Result<()> {
+    let (table, lines) = read_table(args)?;
+    let mut rows = WordRows::new(&table, args.notations, &[])?;
+    let progress = Progress::new("aligning");
+    let mut counts = RuleCounts::new();
+    while let Some(row) = rows.next_or_bad() {
+        match row.as_ref().map(|word| (word, compare(comparer, word))) {
+            Ok((word, Ok(comparison))) => {
+                progress.set(word.row.line(), lines);
+                listing.word(&word.item, &word.canonical, &word.heard, &comparison, None)?;
+                if args.rates {
+                    counts.add(&word.canonical, &comparison)?;
+                }
+            }
+            Ok((word, Err(error))) => listing.bad_row(&word.item, &error)?,
+            Err(bad) => listing.bad_row(&bad.item, &bad.error)?,
+        }
+    }
+    if args.rates {
+        listing.rates(counts.rates());
+    }
+    Ok(())
+}
+
+fn print_network(
+    args: &Args,
+    comparer: &Comparer,
+    limit: usize,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let ((table, _), lexicon) = (read_table(args)?, read_lexicon(args)?);
+    let mut rows = WordRows::new(&table, args.notations, &[])?;
+    let mut counts = RuleCounts::new();
+    while let Some(word) = rows.next_word()? {
+        counts.add(&word.canonical, &compare(comparer, &word)?)?;
+    }
+    let network = counts.generalise().network(&lexicon, limit)?;
+    Ok(out.write_all(network.to_lexiconp(args.notations.canonical())?.as_bytes())?)
+}
+
+fn compare(comparer: &Comparer, word: &WordRow<'_>) -> Result<phono_rules::Comparison> {
+    let compared = comparer.compare_in(
+        &word.canonical,
+        &word.heard,
+        spelled(word.spelling.as_deref()),
+    );
+    compared.map_err(|error| word.row.error(error))
+}
+
+fn spelled(spelling: Option<&str>) -> WordContext<'_> {
+    spelling.map(WordContext::from).unwrap_or_default()
+}
+
+fn heard_option(args: &Args) -> Result<Pronunciation> {
+    args.notations
+        .heard()
+        .parse(args.heard.as_deref().unwrap_or_default())
+        .context("--heard")
+}
+
+/// The table and its number of lines.
+fn read_table(args: &Args) -> Result<(Table, usize)> {
+    let (name, text) = match &args.words {
+        Some(path) => (path.display().to_string(), read_text(path)?),
+        None => {
+            note("no table was given, so these are built-in, made-up examples");
+            ("the built-in examples".to_owned(), BUILT_IN.to_owned())
+        }
+    };
+    let lines = text.lines().count();
+    Ok((Table::from_text(name, text), lines))
+}
+
+fn read_lexicon(args: &Args) -> Result<Lexicon> {
+    let path = args.lexicon.as_deref().context("--lexicon is needed")?;
+    Lexicon::parse(&read_text(path)?, args.notations.canonical())
+        .with_context(|| path.display().to_string())
+}
