@@ -2,12 +2,14 @@
 
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
 
 use super::agreement::Figures;
 use super::distance::weighted;
 use super::estimator::{NO_DISAGREEMENT, influence};
 use crate::counts::Tally;
 use crate::error::check_limit;
+use crate::weights::dot;
 use crate::{
     Agreement, Category, Error, ItemId, RaterId, Ratings, Row, Rows, Undefined, WeightMatrix,
     Weights,
@@ -103,21 +105,22 @@ struct PairSums {
     influences: Vec<f64>,
 }
 
-/// An item that two raters share: its place among the first's items, and their two labels.
+/// An item that two raters share: its place among the first's items, and its cell in their table.
 #[derive(Clone, Copy)]
 struct Shared {
     place: u32,
-    labels: [Category; 2],
+    cell: u32,
 }
 
 /// The buffers for comparing one rater with all later ones.
 struct Comparer<'a> {
     matrix: &'a WeightMatrix,
     by_item: Rows<'a, ItemId, RaterId, Category>,
+    /// The items shared with each other rater.
     shared: Vec<Vec<Shared>>,
-    tallies: [Tally; 2],
-    /// For each of the two raters, a label's mean distance to the other's labels.
-    margins: [Vec<f64>; 2],
+    table: Tally,
+    /// The influence of an item in each cell, for the pair at hand.
+    influences: Vec<f64>,
 }
 
 impl<'a> Comparer<'a> {
@@ -126,14 +129,13 @@ impl<'a> Comparer<'a> {
         by_item: Rows<'a, ItemId, RaterId, Category>,
         raters: usize,
     ) -> Self {
-        let tallies = [(); 2].map(|()| Tally::new(matrix.size()));
-        let margins = [(); 2].map(|()| vec![0.0; matrix.size()]);
+        let cells = matrix.disagreements().len();
         Self {
             matrix,
             by_item,
             shared: vec![Vec::new(); raters],
-            tallies,
-            margins,
+            table: Tally::new(cells),
+            influences: vec![0.0; cells],
         }
     }
 
@@ -141,14 +143,16 @@ impl<'a> Comparer<'a> {
         let mut partners = Vec::new();
         for (place, (item, label)) in (0..).zip(own.iter()) {
             let row = self.by_item.row(item);
-            for (other, theirs) in row.iter().skip(row.ids.partition_point(|&id| id <= rater)) {
+            let later = row.ids.partition_point(|&id| id <= rater);
+            let row_start = label.index() * self.matrix.size();
+            for (other, theirs) in row.ids[later..].iter().zip(&row.labels[later..]) {
                 let shared = &mut self.shared[other.index()];
                 if shared.is_empty() {
                     partners.push(other.index());
                 }
                 shared.push(Shared {
                     place,
-                    labels: [label, theirs],
+                    cell: (row_start + theirs.index()) as u32,
                 });
             }
         }
@@ -167,38 +171,70 @@ impl<'a> Comparer<'a> {
 
     fn add_pair(&mut self, partner: usize, sums: &mut PairSums) {
         sums.overlap = true;
-        let (shared, matrix) = (&self.shared[partner], self.matrix);
+        let (shared, matrix, size) = (&self.shared[partner], self.matrix, self.matrix.size());
         let items = shared.len() as f64;
-        let [first, second] = &mut self.tallies;
-        let first = first.of(shared.iter().map(|item| item.labels[0].index()));
-        let second = second.of(shared.iter().map(|item| item.labels[1].index()));
-        for (margin, (own, other)) in self
-            .margins
-            .iter_mut()
-            .zip([(first, second), (second, first)])
-        {
-            for entry in own {
-                margin[entry.label] =
-                    weighted(other, |label| matrix.at(entry.label, label)) / items;
-            }
+        let cells = self.table.of(shared.iter().map(|item| item.cell as usize));
+        let (mut first, mut second) = (Margin::new(size), Margin::new(size));
+        for cell in cells {
+            first.add(cell.label / size, cell.count / items);
+            second.add(cell.label % size, cell.count / items);
         }
-        let expected = weighted(first, |label| self.margins[0][label]) / items;
+        let (by_row, by_column) = (
+            first.distances(&second, matrix),
+            second.distances(&first, matrix),
+        );
+        let expected = dot(&first.shares, &by_row);
         if expected <= NO_DISAGREEMENT {
             return;
         }
-        let distance = |item: &Shared| matrix.at(item.labels[0].index(), item.labels[1].index());
-        let observed = shared.iter().map(distance).sum::<f64>() / items;
-        // The influence is linear in its two parts, so the divisions stay out of the loop.
-        let by_distance = influence(1.0, 0.0, observed, expected) / items;
-        let by_chance = influence(0.0, 1.0, observed, expected) / items;
+        let observed = weighted(cells, |cell| matrix.disagreements()[cell]) / items;
+        for cell in cells.iter().map(|cell| cell.label) {
+            let chance = by_row[cell / size] + by_column[cell % size] - 2.0 * expected;
+            let deviation = matrix.disagreements()[cell] - observed;
+            self.influences[cell] = influence(deviation, chance, observed, expected) / items;
+        }
         for item in shared {
-            let [a, b] = item.labels.map(Category::index);
-            let chance = self.margins[0][a] + self.margins[1][b] - 2.0 * expected;
-            sums.influences[item.place as usize] +=
-                by_distance * (distance(item) - observed) + by_chance * chance;
+            sums.influences[item.place as usize] += self.influences[item.cell as usize];
         }
         sums.pairs += 1.0;
         sums.kappa += 1.0 - observed / expected;
         sums.expected += expected;
+    }
+}
+
+type ByLabel<T> = SmallVec<[T; 16]>;
+
+/// One rater's shares of the labels, with a list of those used, which may be few of a long scale.
+struct Margin {
+    shares: ByLabel<f64>,
+    used: ByLabel<usize>,
+}
+
+impl Margin {
+    fn new(size: usize) -> Self {
+        Self {
+            shares: smallvec![0.0; size],
+            used: SmallVec::new(),
+        }
+    }
+
+    fn add(&mut self, label: usize, share: f64) {
+        if self.shares[label] == 0.0 {
+            self.used.push(label);
+        }
+        self.shares[label] += share;
+    }
+
+    /// For each label that this rater used, its mean distance to the other's labels.
+    fn distances(&self, other: &Self, matrix: &WeightMatrix) -> ByLabel<f64> {
+        let mut distances: ByLabel<f64> = smallvec![0.0; matrix.size()];
+        for &own in &self.used {
+            distances[own] = other
+                .used
+                .iter()
+                .map(|&label| other.shares[label] * matrix.at(own, label))
+                .sum();
+        }
+        distances
     }
 }

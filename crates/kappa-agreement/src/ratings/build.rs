@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use rustc_hash::FxHashMap;
 
-use super::ids::{Names, sort_names};
+use super::ids::{Names, compact, sort_names};
 use super::repeats::Value;
 use super::rows::{Grouping, Sparse};
 use super::{Id, Ids, ItemId, MAX_RATINGS, RaterId, Ratings, RepeatPolicy, Repeats};
@@ -180,21 +180,35 @@ impl Ratings {
         scale: &Scale,
         rows: &[impl AsRef<[Option<L>]>],
     ) -> Result<Self, Error> {
-        let (mut items, mut raters, mut labels) = (Vec::new(), Vec::new(), LabelColumn::default());
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        check_count(width)?;
+        let (mut items, mut starts, mut raters) = (Vec::new(), vec![0], Vec::new());
+        let mut labels = LabelColumn::default();
         for (item, row) in rows.iter().enumerate() {
-            check_length("cells in a row", rows[0].as_ref().len(), row.as_ref().len())?;
-            for (rater, &cell) in row.as_ref().iter().enumerate() {
+            check_length("cells in a row", width, row.as_ref().len())?;
+            let before = raters.len();
+            for (rater, &cell) in (0..).zip(row.as_ref()) {
                 let Some(value) = cell else { continue };
                 labels.push(
                     scale
                         .label_of(value.into())
                         .map_err(|error| error.at(item))?,
                 );
-                items.push(item);
-                raters.push(rater);
+                raters.push(RaterId::new(rater));
+            }
+            if raters.len() > before {
+                check_count(raters.len())?;
+                items.push(item as u64);
+                starts.push(raters.len() as u32);
             }
         }
-        let columns = Columns::of_integers(&items, &raters, items.len())?;
+        let columns = Columns {
+            items: (Ids::new(Names::Numbers(items)), Grouping::Starts(starts)),
+            raters: (
+                Ids::new(Names::Numbers(compact(&mut raters, width))),
+                raters,
+            ),
+        };
         columns.with_labels(scale, labels, RepeatPolicy::default())
     }
 }
@@ -243,6 +257,7 @@ impl LabelColumn {
         Ok(labels)
     }
 
+    #[inline]
     fn push(&mut self, label: Label) {
         match label {
             Label::Category(category) => self.categories.push(category),

@@ -252,7 +252,7 @@ impl<I: Id> Ids<I> {
 }
 
 /// Closes the gaps between a column's ids, all below `bound`. Returns the old index of each new id.
-fn compact<I: Id>(column: &mut [I], bound: usize) -> Vec<u64> {
+pub(super) fn compact<I: Id>(column: &mut [I], bound: usize) -> Vec<u64> {
     let mut used = vec![false; bound];
     column.iter().for_each(|id| used[id.index()] = true);
     let mut kept = Vec::with_capacity(used.iter().filter(|&&used| used).count());

@@ -136,38 +136,13 @@ impl<I: Id, V: Copy + Default> Sparse<I, V> {
                 labels,
             },
             Grouping::Keys(keys) => {
-                let entries = keys.iter().zip(ids).zip(labels);
-                Self::scatter(
-                    rows,
-                    &keys,
-                    entries.map(|((&key, id), label)| (key, id, label)),
-                )
+                let (starts, places) = places(rows, keys);
+                Self {
+                    starts,
+                    ids: scatter(ids, &places),
+                    labels: scatter(labels, &places),
+                }
             }
-        }
-    }
-
-    /// A counting sort of `entries`, whose keys are `keys`.
-    fn scatter<K: Id>(rows: usize, keys: &[K], entries: impl Iterator<Item = (K, I, V)>) -> Self {
-        let mut starts = vec![0_u32; rows + 1];
-        keys.iter().for_each(|key| starts[key.index() + 1] += 1);
-        // Each row's cursor is kept one place on, so that it ends as the next row's start.
-        let mut total = 0;
-        for start in &mut starts {
-            total += std::mem::replace(start, total);
-        }
-        let (mut ids, mut labels) = (
-            vec![I::default(); keys.len()],
-            vec![V::default(); keys.len()],
-        );
-        entries.for_each(|(key, id, label)| {
-            let cursor = &mut starts[key.index() + 1];
-            (ids[*cursor as usize], labels[*cursor as usize]) = (id, label);
-            *cursor += 1;
-        });
-        Self {
-            starts,
-            ids,
-            labels,
         }
     }
 
@@ -183,11 +158,18 @@ impl<I: Id, V: Copy + Default> Sparse<I, V> {
 
     /// The same ratings grouped by the other side, which has `rows` ids.
     pub fn transpose<K: Id>(&self, rows: usize) -> Sparse<K, V> {
-        Sparse::scatter(
-            rows,
-            &self.ids,
-            self.entries().map(|(key, id, label)| (id, key, label)),
-        )
+        let (starts, places) = places(rows, self.ids.clone());
+        let mut ids = vec![K::default(); places.len()];
+        for (key, ends) in (0..).zip(self.starts.windows(2)) {
+            places[ends[0] as usize..ends[1] as usize]
+                .iter()
+                .for_each(|&place| ids[place as usize] = K::new(key));
+        }
+        Sparse {
+            starts,
+            ids,
+            labels: scatter(self.labels.iter().copied(), &places),
+        }
     }
 
     /// Sorts each row by id. Returns whether an id occurs twice in a row.
@@ -220,6 +202,33 @@ impl<I: Id, V: Copy + Default> Sparse<I, V> {
         }
         repeats
     }
+}
+
+/// A counting sort: where each row starts, and the place that each rating moves to. Moving one array
+/// at a time afterwards keeps the random writes in cache.
+fn places<K: Id>(rows: usize, keys: Vec<K>) -> (Vec<u32>, Vec<u32>) {
+    let mut starts = vec![0_u32; rows + 1];
+    keys.iter().for_each(|key| starts[key.index() + 1] += 1);
+    // Each row's cursor is kept one place on, so that it ends as the next row's start.
+    let mut total = 0;
+    for start in &mut starts {
+        total += std::mem::replace(start, total);
+    }
+    let place = |key: K| {
+        let cursor = &mut starts[key.index() + 1];
+        std::mem::replace(cursor, *cursor + 1)
+    };
+    let places = keys.into_iter().map(place).collect();
+    (starts, places)
+}
+
+fn scatter<T: Copy + Default>(values: impl IntoIterator<Item = T>, places: &[u32]) -> Vec<T> {
+    let mut moved = vec![T::default(); places.len()];
+    values
+        .into_iter()
+        .zip(places)
+        .for_each(|(value, &place)| moved[place as usize] = value);
+    moved
 }
 
 #[inline]

@@ -194,6 +194,7 @@ impl Scale {
     }
 
     /// Whether labels are real values rather than categories.
+    #[inline]
     pub fn is_continuous(&self) -> bool {
         self.0.names.is_empty()
     }
@@ -292,6 +293,7 @@ impl Scale {
     ///
     /// # Errors
     /// If the number is not on the scale.
+    #[inline]
     pub fn label_of(&self, value: f64) -> Result<Label, Error> {
         let (min, max) = self.bounds();
         let label = if self.is_continuous() {
@@ -306,11 +308,16 @@ impl Scale {
         label.ok_or_else(|| self.off_scale(value))
     }
 
+    #[inline]
     fn position(&self, value: f64) -> Option<usize> {
-        let index = self.values().partition_point(|&other| other < value);
+        let index = match self.0.first {
+            Some(first) => usize::from((value - f64::from(first)) as u16),
+            None => self.values().partition_point(|&other| other < value),
+        };
         (self.values().get(index) == Some(&value)).then_some(index)
     }
 
+    #[cold]
     pub(crate) fn off_scale(&self, label: impl Display) -> Error {
         Error::OffScale {
             label: label.to_string(),
