@@ -1,16 +1,19 @@
 //! The diacritics of the IPA.
 
 macro_rules! diacritics {
-    ($($(#[$doc:meta])* $name:ident = $symbol:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident = $symbol:literal $english:literal,)*) => {
         /// A secondary feature of a phone, written as a mark on or beside its letter.
         ///
         /// ```
         /// use phono_rules::{Diacritic, Phone};
         ///
         /// assert!("tʰ".parse::<Phone>()?.has(Diacritic::Aspirated));
+        /// assert_eq!(Diacritic::Aspirated.name(), "aspirated");
         /// # Ok::<(), phono_rules::ParseError>(())
         /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Diacritic {
             $($(#[$doc])* $name,)*
@@ -26,131 +29,144 @@ macro_rules! diacritics {
                     $(Self::$name => $symbol,)*
                 }
             }
+
+            /// What the diacritic says of a phone, in English: "aspirated", "with nasal release".
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$name => $english,)*
+                }
+            }
+        }
+
+        impl std::fmt::Display for Diacritic {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
         }
     };
 }
 
 diacritics! {
     /// Voiceless: `◌̥`.
-    Voiceless = '\u{0325}',
+    Voiceless = '\u{0325}' "voiceless",
     /// Voiced: `◌̬`.
-    Voiced = '\u{032C}',
+    Voiced = '\u{032C}' "voiced",
     /// Breathy voiced: `◌̤`.
-    Breathy = '\u{0324}',
+    Breathy = '\u{0324}' "breathy voiced",
     /// Creaky voiced: `◌̰`.
-    Creaky = '\u{0330}',
+    Creaky = '\u{0330}' "creaky voiced",
     /// Dental: `◌̪`.
-    Dental = '\u{032A}',
+    Dental = '\u{032A}' "dental",
     /// Apical: `◌̺`.
-    Apical = '\u{033A}',
+    Apical = '\u{033A}' "apical",
     /// Laminal: `◌̻`.
-    Laminal = '\u{033B}',
+    Laminal = '\u{033B}' "laminal",
     /// Linguolabial: `◌̼`.
-    Linguolabial = '\u{033C}',
+    Linguolabial = '\u{033C}' "linguolabial",
     /// Retroflex: `◌̣`.
-    Retroflex = '\u{0323}',
+    Retroflex = '\u{0323}' "retroflex",
     /// Advanced: `◌̟`.
-    Advanced = '\u{031F}',
+    Advanced = '\u{031F}' "advanced",
     /// Retracted: `◌̠`.
-    Retracted = '\u{0320}',
+    Retracted = '\u{0320}' "retracted",
     /// Raised: `◌̝`.
-    Raised = '\u{031D}',
+    Raised = '\u{031D}' "raised",
     /// Lowered: `◌̞`.
-    Lowered = '\u{031E}',
+    Lowered = '\u{031E}' "lowered",
     /// More rounded: `◌̹`.
-    MoreRounded = '\u{0339}',
+    MoreRounded = '\u{0339}' "more rounded",
     /// Less rounded: `◌̜`.
-    LessRounded = '\u{031C}',
+    LessRounded = '\u{031C}' "less rounded",
     /// With advanced tongue root: `◌̘`.
-    AdvancedRoot = '\u{0318}',
+    AdvancedRoot = '\u{0318}' "with advanced tongue root",
     /// With retracted tongue root: `◌̙`.
-    RetractedRoot = '\u{0319}',
+    RetractedRoot = '\u{0319}' "with retracted tongue root",
     /// Strongly articulated: `◌͈`.
-    Fortis = '\u{0348}',
+    Fortis = '\u{0348}' "strongly articulated",
     /// Weakly articulated: `◌͉`.
-    Lenis = '\u{0349}',
+    Lenis = '\u{0349}' "weakly articulated",
     /// Syllabic: `◌̩`.
-    Syllabic = '\u{0329}',
+    Syllabic = '\u{0329}' "syllabic",
     /// Non-syllabic: `◌̯`.
-    NonSyllabic = '\u{032F}',
+    NonSyllabic = '\u{032F}' "non-syllabic",
     /// Centralised: `◌̈`.
-    Centralised = '\u{0308}',
+    Centralised = '\u{0308}' "centralised",
     /// Mid-centralised: `◌̽`.
-    MidCentralised = '\u{033D}',
+    MidCentralised = '\u{033D}' "mid-centralised",
     /// Nasalised: `◌̃`.
-    Nasalised = '\u{0303}',
+    Nasalised = '\u{0303}' "nasalised",
     /// Extra short: `◌̆`.
-    ExtraShort = '\u{0306}',
+    ExtraShort = '\u{0306}' "extra short",
     /// Extra high tone: `◌̋`.
-    ExtraHighTone = '\u{030B}',
+    ExtraHighTone = '\u{030B}' "extra high tone",
     /// High tone: `◌́`.
-    HighTone = '\u{0301}',
+    HighTone = '\u{0301}' "high tone",
     /// Mid tone: `◌̄`.
-    MidTone = '\u{0304}',
+    MidTone = '\u{0304}' "mid tone",
     /// Low tone: `◌̀`.
-    LowTone = '\u{0300}',
+    LowTone = '\u{0300}' "low tone",
     /// Extra low tone: `◌̏`.
-    ExtraLowTone = '\u{030F}',
+    ExtraLowTone = '\u{030F}' "extra low tone",
     /// Rising tone: `◌̌`.
-    RisingTone = '\u{030C}',
+    RisingTone = '\u{030C}' "rising tone",
     /// Falling tone: `◌̂`.
-    FallingTone = '\u{0302}',
+    FallingTone = '\u{0302}' "falling tone",
     /// Without audible release: `◌̚`.
-    Unreleased = '\u{031A}',
+    Unreleased = '\u{031A}' "unreleased",
     /// R-coloured: `˞`.
-    Rhotic = '˞',
+    Rhotic = '˞' "r-coloured",
     /// Velarised: `ˠ`.
-    Velarised = 'ˠ',
+    Velarised = 'ˠ' "velarised",
     /// Pharyngealised: `ˤ`.
-    Pharyngealised = 'ˤ',
+    Pharyngealised = 'ˤ' "pharyngealised",
     /// Labialised: `ʷ`.
-    Labialised = 'ʷ',
+    Labialised = 'ʷ' "labialised",
     /// Palatalised: `ʲ`.
-    Palatalised = 'ʲ',
+    Palatalised = 'ʲ' "palatalised",
     /// With nasal release: `ⁿ`.
-    NasalRelease = 'ⁿ',
+    NasalRelease = 'ⁿ' "with nasal release",
     /// With lateral release: `ˡ`.
-    LateralRelease = 'ˡ',
+    LateralRelease = 'ˡ' "with lateral release",
     /// With sibilant release: `ˢ`.
-    SibilantRelease = 'ˢ',
+    SibilantRelease = 'ˢ' "with sibilant release",
     /// With dental fricative release: `ᶿ`.
-    DentalRelease = 'ᶿ',
+    DentalRelease = 'ᶿ' "with dental fricative release",
     /// With velar fricative release: `ˣ`.
-    VelarRelease = 'ˣ',
+    VelarRelease = 'ˣ' "with velar fricative release",
     /// With mid central vowel release: `ᵊ`.
-    SchwaRelease = 'ᵊ',
+    SchwaRelease = 'ᵊ' "with mid central vowel release",
     /// Aspirated: `ʰ`.
-    Aspirated = 'ʰ',
+    Aspirated = 'ʰ' "aspirated",
     /// With breathy release: `ʱ`.
-    BreathyRelease = 'ʱ',
+    BreathyRelease = 'ʱ' "with breathy release",
     /// Ejective: `ʼ`.
-    Ejective = 'ʼ',
+    Ejective = 'ʼ' "ejective",
     /// Glottalised: `ˀ`.
-    Glottalised = 'ˀ',
+    Glottalised = 'ˀ' "glottalised",
     /// Half long: `ˑ`.
-    HalfLong = 'ˑ',
+    HalfLong = 'ˑ' "half long",
     /// Long: `ː`.
-    Long = 'ː',
+    Long = 'ː' "long",
     /// Followed by a downstep: `ꜜ`.
-    Downstep = 'ꜜ',
+    Downstep = 'ꜜ' "followed by a downstep",
     /// Followed by an upstep: `ꜛ`.
-    Upstep = 'ꜛ',
+    Upstep = 'ꜛ' "followed by an upstep",
     /// Prenasalised, before the letter: `ⁿ`.
-    Prenasalised = 'ⁿ',
+    Prenasalised = 'ⁿ' "prenasalised",
     /// Preaspirated, before the letter: `ʰ`.
-    Preaspirated = 'ʰ',
+    Preaspirated = 'ʰ' "preaspirated",
     /// Preglottalised, before the letter: `ˀ`.
-    Preglottalised = 'ˀ',
+    Preglottalised = 'ˀ' "preglottalised",
     /// Pitch level 1, the lowest: `˩`.
-    Pitch1 = '˩',
+    Pitch1 = '˩' "pitch level 1",
     /// Pitch level 2: `˨`.
-    Pitch2 = '˨',
+    Pitch2 = '˨' "pitch level 2",
     /// Pitch level 3: `˧`.
-    Pitch3 = '˧',
+    Pitch3 = '˧' "pitch level 3",
     /// Pitch level 4: `˦`.
-    Pitch4 = '˦',
+    Pitch4 = '˦' "pitch level 4",
     /// Pitch level 5, the highest: `˥`.
-    Pitch5 = '˥',
+    Pitch5 = '˥' "pitch level 5",
 }
 
 impl Diacritic {
