@@ -1,8 +1,10 @@
 //! Options that several programs share. Add a group with `#[command(flatten)]`.
 
-use clap::Args;
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use phono_rules::Notation;
+use clap::{Args, ValueEnum};
+use kappa_agreement::{MAX_MAGNITUDE, Scale};
+use phono_rules::{Comparer, Notation, Policy};
 
 /// `--notation` and `--heard-notation`.
 #[derive(Debug, Clone, Copy, Default, Args)]
@@ -30,4 +32,57 @@ impl NotationOptions {
 fn notation_parser() -> impl TypedValueParser<Value = Notation> {
     PossibleValuesParser::new(Notation::ALL.map(Notation::name))
         .try_map(|name| name.to_lowercase().parse::<Notation>())
+}
+
+/// `--policy`.
+#[derive(Debug, Clone, Copy, Default, Args)]
+pub struct PolicyOption {
+    /// Which differences are errors: default, strict, non-rhotic, cot-caught or non-rhotic-cot-caught
+    #[arg(long, default_value_t)]
+    pub policy: Policy,
+}
+
+impl PolicyOption {
+    /// A comparer with this policy and the default costs.
+    pub fn comparer(self) -> Comparer {
+        Comparer::new(self.policy)
+    }
+}
+
+/// `--scale` and `--best`, for ratings of how well a word was said.
+#[derive(Debug, Clone, Args)]
+pub struct ScaleOptions {
+    /// The ratings' scale: a range (0-10), grades in order (poor,fair,good) or continuous:0-100
+    #[arg(long, default_value = "1-4", allow_hyphen_values = true)]
+    pub scale: Scale,
+    /// Which end of the scale a perfect word gets
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub best: Best,
+}
+
+/// An end of a scale.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Best {
+    /// The lowest number, or the first name
+    #[default]
+    Low,
+    /// The highest number, or the last name
+    High,
+}
+
+impl ScaleOptions {
+    /// The ratings of a perfect word and of the worst one.
+    pub fn best_and_worst(&self) -> Result<(f64, f64)> {
+        let (low, high) = self.scale.bounds();
+        if !self.scale.is_ordered() {
+            bail!("--scale must have an order, and {} has none", self.scale);
+        }
+        if low <= -MAX_MAGNITUDE || high >= MAX_MAGNITUDE {
+            bail!("--scale must have two ends, as in continuous:0-100");
+        }
+        Ok(match self.best {
+            Best::Low => (low, high),
+            Best::High => (high, low),
+        })
+    }
 }
