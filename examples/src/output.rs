@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Write as _};
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Result;
+use kappa_agreement::{Correlation, Interval};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -13,6 +14,9 @@ pub const UNDEFINED: &str = "–";
 
 /// One long cell does not widen its column past this.
 const MAX_COLUMN_WIDTH: usize = 80;
+
+/// Running text is broken at this width.
+const LINE_WIDTH: usize = 100;
 
 /// Text that is safe to print: control characters, which could move the cursor or recolour the
 /// terminal, and those that reverse the direction of writing, are spelled out.
@@ -45,6 +49,29 @@ pub fn percent(fraction: impl Into<Option<f64>>) -> String {
     fraction
         .into()
         .map_or(UNDEFINED.into(), |value| format!("{:.1}%", 100.0 * value))
+}
+
+/// Anything that prints, such as an estimate with its interval, or a dash where it is undefined.
+pub fn shown(value: Option<impl Display>) -> String {
+    value.map_or(UNDEFINED.into(), |value| value.to_string())
+}
+
+/// A p-value to four decimals, or a dash where it is undefined.
+pub fn p_value(p: Option<f64>) -> String {
+    match p {
+        Some(p) if p < 1e-4 => "<0.0001".into(),
+        _ => decimal(p, 4),
+    }
+}
+
+/// An interval's two ends, as JSON and charts take them.
+pub fn ends(interval: Interval) -> (f64, f64) {
+    (interval.low(), interval.high())
+}
+
+/// A correlation's p-value as a table shows it.
+pub fn significance(correlation: Option<Correlation>) -> String {
+    p_value(correlation.map(|found| found.p_value()))
 }
 
 /// Writes a value as one line of JSON.
@@ -123,6 +150,46 @@ impl TextTable {
         }
         Ok(writer.into_inner()?)
     }
+}
+
+/// A table with its heading and its explanation, for the terminal (`Display`) or a
+/// [report](crate::report::Report::add).
+#[derive(Debug, Clone)]
+pub struct Section {
+    /// The heading.
+    pub title: String,
+    /// How to read the table.
+    pub text: String,
+    /// The figures.
+    pub table: TextTable,
+}
+
+impl Section {
+    /// A section of these parts.
+    pub fn new(title: impl Into<String>, text: impl Into<String>, table: TextTable) -> Self {
+        Self {
+            title: title.into(),
+            text: text.into(),
+            table,
+        }
+    }
+}
+
+impl Display for Section {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}\n{}\n\n{}",
+            plain(&self.title),
+            paragraph(&self.text),
+            self.table
+        )
+    }
+}
+
+/// [Plain](plain) text, broken into lines that fit a terminal.
+pub fn paragraph(text: &str) -> String {
+    textwrap::fill(&plain(text), LINE_WIDTH)
 }
 
 /// A cell that a spreadsheet shows and does not run. Signed numbers are left as they are.

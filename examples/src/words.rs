@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
-use phono_rules::Pronunciation;
+use phono_rules::{Pronunciation, WordContext};
 
 use crate::options::NotationOptions;
 use crate::table::{Column, Row, Rows, Table};
@@ -25,6 +25,16 @@ pub struct WordRow<'r> {
     pub utterance: Option<Cow<'r, str>>,
     /// The spelling, from the `word` column.
     pub spelling: Option<Cow<'r, str>>,
+}
+
+impl WordRow<'_> {
+    /// What the row says about the word besides its phones.
+    pub fn context(&self) -> WordContext<'_> {
+        self.spelling
+            .as_deref()
+            .map(WordContext::from)
+            .unwrap_or_default()
+    }
 }
 
 /// A row that cannot be read.

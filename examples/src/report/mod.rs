@@ -25,7 +25,7 @@ pub use chart::{Canvas, Chart, PALETTE, font, label};
 pub use heat_map::HeatMap;
 pub use scatter::{Point, Scatter};
 
-use crate::output::{TextTable, plain};
+use crate::output::{Section, TextTable, plain};
 use crate::save::write_file;
 
 /// A longer table is cut, so that the page stays quick to open.
@@ -84,6 +84,13 @@ impl Report {
                 p { "The first " (MAX_TABLE_ROWS) " of " (table.rows().len()) " rows are shown." }
             }
         })
+    }
+
+    /// Adds a section with its text and its table.
+    pub fn add(&mut self, section: &Section) -> &mut Self {
+        self.section(&section.title)
+            .text(&section.text)
+            .table(&section.table)
     }
 
     /// Adds a chart. Narrow charts stand side by side.

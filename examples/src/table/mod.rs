@@ -106,6 +106,11 @@ impl Table {
         &self.name
     }
 
+    /// About how many lines the table has, for a progress bar.
+    pub fn line_count(&self) -> usize {
+        1 + records::line_ends(self.text.as_bytes())
+    }
+
     /// The rows below the first line that names all the `required` columns.
     ///
     /// With no required column, the header is the first line that is as wide as the table.
