@@ -5,7 +5,7 @@ mod panel;
 mod params;
 mod verdict;
 
-use kappa_agreement::{ItemId, RaterId, Ratings, Scale};
+use kappa_agreement::{Category, ItemId, RaterId, Ratings, Scale};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, are_fractions, check_stored};
@@ -92,6 +92,20 @@ impl Consensus {
     /// Each item's verdict, by [`ItemId::index`].
     pub fn items(&self) -> &[Verdict] {
         &self.0.items
+    }
+
+    /// Each item's label, by [`ItemId::index`]; empty on a continuous scale.
+    pub fn labels(&self) -> Vec<Category> {
+        self.0.items.iter().filter_map(|item| item.label).collect()
+    }
+
+    /// The items that need more ratings: by their [`Need`], and then the most uncertain first.
+    pub fn items_in_need(&self) -> Vec<ItemId> {
+        let mut items: Vec<_> = (self.0.items.iter().zip(0..))
+            .filter_map(|(item, id)| Some((item.need?, item.uncertainty, ItemId::new(id))))
+            .collect();
+        items.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        items.into_iter().map(|(_, _, item)| item).collect()
     }
 
     /// Each rater's standing, by [`RaterId::index`].

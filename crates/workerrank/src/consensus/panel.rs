@@ -58,6 +58,17 @@ pub enum Suspicion {
     BelowCut,
 }
 
+impl Suspicion {
+    /// `spammer`, `colluder` or `below_cut`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spammer => "spammer",
+            Self::Colluder { .. } => "colluder",
+            Self::BelowCut => "below_cut",
+        }
+    }
+}
+
 /// A method's view of the raters, and what it believes of the items.
 pub(super) struct Panel {
     pub standings: Vec<Standing>,

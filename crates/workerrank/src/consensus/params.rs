@@ -6,7 +6,7 @@ use super::panel::Panel;
 use super::verdict::Jury;
 use super::{Consensus, Findings, Method};
 use crate::classes::Classes;
-use crate::{Error, WorkerRank};
+use crate::{Error, Gold, WorkerRank};
 
 /// The settings of a [`Consensus`].
 ///
@@ -126,7 +126,8 @@ impl ConsensusParams {
     fn judged_items(&self, ratings: &Ratings) -> Result<Vec<bool>, Error> {
         let mut judged = vec![self.judged.is_none(); ratings.items().len()];
         for &item in self.judged.iter().flatten() {
-            *entry(&mut judged, item)? = true;
+            let (index, items) = (item.index(), judged.len());
+            *(judged.get_mut(index)).ok_or(Error::UnknownItem { index, items })? = true;
         }
         if !judged.contains(&true) {
             return Err(Error::NoJudgedItems);
@@ -136,28 +137,13 @@ impl ConsensusParams {
 
     /// Each item's known answer as a number on the scale; empty without gold.
     fn gold_values(&self, ratings: &Ratings) -> Result<Vec<Option<f64>>, Error> {
-        let mut values = Vec::new();
-        for &(item, label) in &self.gold {
-            values.resize(ratings.items().len(), None);
-            let known = entry(&mut values, item)?;
-            let error = |problem| Error::Gold {
-                item: ratings.items().name(item).unwrap_or_default().into_owned(),
-                problem,
-            };
-            let value = match label {
-                Label::Category(category) => ratings.scale().value(category),
-                Label::Real(value) => ratings.scale().label_of(value).ok().map(|_| value),
-            };
-            let value = value.ok_or_else(|| error("is off the scale"))?;
-            if known.replace(value).is_some_and(|other| other != value) {
-                return Err(error("is given twice, differently"));
-            }
+        if self.gold.is_empty() {
+            return Ok(Vec::new());
         }
-        Ok(values)
+        let mut gold = Gold::new(ratings);
+        for &(item, answer) in &self.gold {
+            gold.insert(item, answer)?;
+        }
+        Ok(gold.into_values())
     }
-}
-
-fn entry<T>(by_item: &mut [T], item: ItemId) -> Result<&mut T, Error> {
-    let (index, items) = (item.index(), by_item.len());
-    (by_item.get_mut(index)).ok_or(Error::UnknownItem { index, items })
 }
