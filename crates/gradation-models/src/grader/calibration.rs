@@ -1,0 +1,157 @@
+//! Fits the links and the thresholds to words whose burdens came from other speakers' ratings.
+
+use kappa_agreement::Correlation;
+use nalgebra::DVector;
+use smallvec::SmallVec;
+
+use super::design::Row;
+use super::link::{self, Burdens, COVARIATES, Link, Reading, at};
+use super::minimise::{Effort, minimise};
+use super::{Parts, covariates, doubt};
+use crate::predictor::contexts;
+use crate::{Context, ContextLevel, Error, Probability, Tally, Thresholds};
+
+/// Thresholds are fitted from this many mispronounced words up.
+const ENOUGH_FOR_THRESHOLDS: usize = 100;
+
+const EFFORT: Effort = Effort {
+    steps: 40,
+    gain: 1e-5,
+};
+
+/// A word that the weights were not fitted on.
+pub(super) struct HeldOut<'r, 'a> {
+    pub row: &'r Row<'a>,
+    pub word: f64,
+    pub readings: SmallVec<[Reading; 5]>,
+}
+
+impl HeldOut<'_, '_> {
+    fn burdens<'s>(&'s self, covariates: &'s [f64; COVARIATES]) -> Burdens<'s> {
+        Burdens {
+            word: self.word,
+            readings: &self.readings,
+            covariates,
+        }
+    }
+}
+
+/// What calibration may change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    /// The links, the thresholds, and what counts as a typical speaker.
+    All,
+    /// The same, but the typical speaker stays.
+    Links,
+    /// Only how a recogniser's doubt is treated.
+    Doubt,
+}
+
+/// Returns Pearson's r on the mispronounced words at each level of context that the words have.
+pub(super) fn calibrate(
+    parts: &mut Parts,
+    first: &Link,
+    words: &[HeldOut],
+    scope: Scope,
+) -> Result<[Option<f64>; 3], Error> {
+    let base = parts.links.clone();
+    let spoken: Vec<_> = words.iter().map(|word| word.row.example.word()).collect();
+    let (mut own, mut correlations) = (Vec::new(), [None; 3]);
+    for (index, level) in ContextLevel::ALL.into_iter().enumerate() {
+        let contexts = if index == 0 {
+            vec![Context::NONE; words.len()]
+        } else {
+            contexts(&spoken, &own, level)
+        };
+        let covariates = spoken
+            .iter()
+            .zip(&contexts)
+            .map(|(word, context)| covariates(doubt(word.heard()), context, parts.typical));
+        let covariates: Vec<_> = covariates.collect();
+
+        // A wider level starts as far from the one below as it was in the base model.
+        let prior = match index {
+            0 => first.clone(),
+            _ => parts.links[index - 1].shifted(&base[index - 1], &base[index]),
+        };
+        let has_level = contexts.iter().any(|context| context.level() == level);
+        parts.links[index] = if has_level {
+            fit_link(&prior, words, &covariates, scope)
+        } else {
+            prior
+        };
+
+        let score = |(word, covariates): (&HeldOut, _)| {
+            link::score(parts.links[index].above(word.burdens(covariates)))
+        };
+        let scores: Vec<f64> = words.iter().zip(&covariates).map(score).collect();
+        if index == 0 {
+            own = words
+                .iter()
+                .zip(&scores)
+                .map(|(word, &score)| Tally::of(score, word.row.mispronounced))
+                .collect();
+            if scope == Scope::All {
+                let mut all = Tally::default();
+                own.iter().for_each(|tally| all.merge(tally));
+                parts.typical = all
+                    .sums()
+                    .map(|sum| Probability::clamped(sum / all.words() as f64));
+            }
+        }
+
+        let wrong = words
+            .iter()
+            .zip(scores)
+            .filter(|(word, _)| word.row.wrong_share > 0.0);
+        let (scores, rated): (Vec<f64>, Vec<f64>) = wrong
+            .map(|(word, score)| (score, word.row.example.score()))
+            .unzip();
+        correlations[index] = Correlation::pearson(&scores, &rated)
+            .ok()
+            .filter(|_| has_level)
+            .map(|found| found.r());
+        if scope != Scope::Doubt && scores.len() >= ENOUGH_FOR_THRESHOLDS {
+            let grades = rated.iter().map(|&score| Thresholds::ROUNDING.grade(score));
+            parts.thresholds[index] = Thresholds::fit(scores.into_iter().zip(grades))?;
+        }
+    }
+    Ok(correlations)
+}
+
+fn fit_link(
+    prior: &Link,
+    words: &[HeldOut],
+    covariates: &[[f64; COVARIATES]],
+    scope: Scope,
+) -> Link {
+    let of_doubt = [
+        at::LENIENCY,
+        at::WORD + 1,
+        at::WORD + 2,
+        at::ERRORS + 1,
+        at::ERRORS + 2,
+    ];
+    let ratings: f64 = words.iter().map(|word| word.row.target.weight).sum();
+    let free = |parameter| scope != Scope::Doubt || of_doubt.contains(&parameter);
+    let reach = DVector::from_fn(at::END, |parameter, _| {
+        f64::from(free(parameter)) / (Link::PRIOR + 0.1 * ratings)
+    });
+    let mut point = DVector::from_column_slice(prior.parameters());
+    minimise(&mut point, &reach, EFFORT, |point, gradient| {
+        let link = Link::new(point);
+        let mut total = prior.pull(point, gradient);
+        for (word, covariates) in words.iter().zip(covariates) {
+            total += link
+                .loss(
+                    word.burdens(covariates),
+                    &word.row.target,
+                    gradient,
+                    |_, _| {},
+                )
+                .0;
+        }
+        total
+    });
+    Link::new(point.as_slice())
+}

@@ -1,0 +1,338 @@
+//! What a word and an error have in common with others.
+//!
+//! A *term* is a key, such as "a final voiced stop", with a scale. Each key has a weight for each of
+//! four *channels*, and the log burden of an error is the sum of scale × weight × channel over its
+//! terms. General keys have large scales, so the ridge lets them move first, and a specific key
+//! learns only what is left. Keys are part of the stored format.
+
+use perceptual_distance::DistanceTable;
+use phono_rules::{Outcome, Phoneme, Rule, RuleKind, Segment, Stress};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::perception;
+
+/// A constant; how wrong the sound is; whether it is a substitution; whether it is a deletion.
+pub(super) type Channels = [f32; 4];
+
+/// A word's own terms use the first channel only.
+pub(super) const WORD_CHANNELS: Channels = [1.0, 0.0, 0.0, 0.0];
+
+/// A kind of evidence that the default predictor shares between errors.
+///
+/// [`GraderParams::without`](crate::GraderParams::without) leaves one out, to measure what it adds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ingredient {
+    /// Which word it is, and which of its phones.
+    Word,
+    /// The full rule, and each of the neighbouring phones.
+    Rule,
+    /// The target phone, and what was said for it.
+    Phone,
+    /// The classes of those phones.
+    Class,
+    /// The place in the word, and the word's length.
+    Position,
+}
+
+impl Ingredient {
+    /// Every ingredient, from the most specific.
+    pub const ALL: [Self; 5] = [
+        Self::Word,
+        Self::Rule,
+        Self::Phone,
+        Self::Class,
+        Self::Position,
+    ];
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Template {
+    Clean = 0,
+    CleanLength = 1,
+    CleanWord = 2,
+    CleanPhone = 3,
+    Word = 4,
+    Kind = 5,
+    Vowel = 6,
+    Length = 7,
+    Syllables = 8,
+    Class = 9,
+    VowelPlace = 10,
+    ClassCluster = 11,
+    Syllable = 12,
+    LengthClass = 13,
+    Phone = 14,
+    PhonePlace = 15,
+    WordIndex = 16,
+    Left = 17,
+    Right = 18,
+    Pair = 19,
+    ClassPair = 20,
+    Rule = 21,
+    PairPlace = 22,
+}
+
+impl Template {
+    pub const fn uses(self, ingredient: Ingredient) -> bool {
+        use Template::*;
+        match ingredient {
+            Ingredient::Word => matches!(self, CleanWord | Word | WordIndex),
+            Ingredient::Rule => matches!(self, Left | Right | Rule),
+            Ingredient::Phone => matches!(self, CleanPhone | Phone | PhonePlace | Pair | PairPlace),
+            Ingredient::Class => {
+                matches!(self, Vowel | Class | VowelPlace | ClassCluster | ClassPair)
+            }
+            Ingredient::Position => matches!(
+                self,
+                CleanLength
+                    | Length
+                    | Syllables
+                    | VowelPlace
+                    | ClassCluster
+                    | Syllable
+                    | LengthClass
+                    | PhonePlace
+                    | PairPlace
+            ),
+        }
+    }
+
+    /// Whether the key's count is reported as [`Evidence`](crate::Evidence).
+    pub const fn is_evidence(self) -> bool {
+        matches!(self, Self::Rule | Self::Pair | Self::Phone | Self::Class)
+    }
+
+    /// Keys stay below 2⁵³, so that tools that hold JSON numbers as doubles do not change them.
+    #[inline]
+    pub const fn key(self, insertion: bool, value: u64) -> u64 {
+        (value << 1 | insertion as u64) << 5 | self as u64
+    }
+}
+
+/// The codes that are no phoneme's index.
+const EDGE: u64 = 40;
+const NOTHING: u64 = 41;
+const UNKNOWN: u64 = 42;
+const ACCENTED: u64 = 43;
+
+/// A longer word is treated as this long.
+const LONGEST: usize = 16;
+
+/// A canonical pronunciation as English phonemes.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Shape {
+    phonemes: SmallVec<[Phoneme; 16]>,
+    /// A 32-bit FNV-1a hash of them, blind to the difference between `ah` and `ax`.
+    word: u32,
+}
+
+impl Shape {
+    #[inline]
+    pub fn of(canonical: &[Segment]) -> Self {
+        let mut shape = Self {
+            phonemes: SmallVec::new(),
+            word: 0x811c_9dc5,
+        };
+        for segment in canonical {
+            let phoneme = segment
+                .phone()
+                .map_or(Phoneme::Ax, |phone| phone.nearest_english());
+            let named = if phoneme == Phoneme::Ax {
+                Phoneme::Ah
+            } else {
+                phoneme
+            };
+            shape.word = (shape.word ^ named.index() as u32).wrapping_mul(0x0100_0193);
+            let schwa = phoneme == Phoneme::Ah && segment.stress() == Stress::Unstressed;
+            shape
+                .phonemes
+                .push(if schwa { Phoneme::Ax } else { phoneme });
+        }
+        shape
+    }
+
+    /// About 0 for a word of three phones.
+    fn length(&self) -> f32 {
+        2.0 * ((self.phonemes.len().min(LONGEST) as f32).ln() - 1.1)
+    }
+
+    /// The terms of the word itself: what listeners hold against it when the transcription shows nothing.
+    #[inline]
+    pub fn word_terms(&self, mut term: impl FnMut(Template, u64, f32)) {
+        let mut add = |template: Template, value: u64, scale: f32| {
+            term(template, template.key(false, value), scale)
+        };
+        add(Template::Clean, 0, 5.0);
+        add(Template::CleanLength, 0, self.length());
+        add(Template::CleanWord, self.word.into(), 1.0);
+        add(Template::Word, self.word.into(), 1.0);
+        for phoneme in self.phonemes.iter().take(LONGEST) {
+            add(Template::CleanPhone, phoneme.index() as u64, 0.5);
+        }
+    }
+
+    /// The terms of `rule` at canonical index `at`.
+    #[inline]
+    pub fn error_terms(&self, rule: Rule, at: usize, mut term: impl FnMut(Template, u64, f32)) {
+        let insertion = rule.target().is_none();
+        let said = rule.outcome().phone().map(|phone| phone.nearest_english());
+        let own = if insertion {
+            said
+        } else {
+            self.phonemes.get(at).copied()
+        };
+        let (left, right) = (
+            self.phonemes.get(at.wrapping_sub(1)),
+            self.phonemes.get(at + usize::from(!insertion)),
+        );
+
+        let code =
+            |phoneme: Option<&Phoneme>| phoneme.map_or(EDGE, |phoneme| phoneme.index() as u64);
+        let class = |phoneme: Option<Phoneme>| {
+            phoneme.map_or(EDGE, |phoneme| phoneme.phone().class() as u64)
+        };
+        let vowel =
+            |phoneme: Option<&Phoneme>| phoneme.map_or(2, |phoneme| u64::from(phoneme.is_vowel()));
+        let vowels = |phonemes: &[Phoneme]| {
+            phonemes
+                .iter()
+                .filter(|phoneme| phoneme.is_vowel())
+                .take(3)
+                .count()
+        };
+        let outcome = match rule.kind() {
+            RuleKind::Deletion => NOTHING,
+            RuleKind::Distortion => ACCENTED,
+            _ => said.map_or(UNKNOWN, |said| said.index() as u64),
+        };
+        let (phone, own_class, own_vowel) = (code(own.as_ref()), class(own), vowel(own.as_ref()));
+        let place = u64::from(left.is_none()) | u64::from(right.is_none()) << 1;
+        let pair = pack([phone, outcome]);
+
+        let mut add = |template: Template, value: u64, scale: f32| {
+            term(template, template.key(insertion, value), scale)
+        };
+        add(Template::Kind, 0, 3.0);
+        add(Template::Vowel, own_vowel, 1.5);
+        add(Template::Length, 0, self.length());
+        add(Template::Syllables, 0, vowels(&self.phonemes) as f32 - 1.2);
+        add(Template::Class, own_class, 0.7);
+        add(Template::VowelPlace, pack([own_vowel, place]), 0.7);
+        add(
+            Template::ClassCluster,
+            pack([own_class, vowel(left), vowel(right)]),
+            0.7,
+        );
+        add(
+            Template::Syllable,
+            vowels(&self.phonemes[..at.min(self.phonemes.len())]) as u64,
+            0.7,
+        );
+        add(
+            Template::LengthClass,
+            self.phonemes.len().min(7) as u64,
+            0.7,
+        );
+        add(Template::Phone, phone, 0.7);
+        add(Template::PhonePlace, pack([phone, place]), 0.7);
+        add(Template::Word, self.word.into(), 1.0);
+        add(
+            Template::WordIndex,
+            pack([self.word.into(), at.min(63) as u64]),
+            0.7,
+        );
+        add(Template::Left, pack([phone, code(left)]), 0.5);
+        add(Template::Right, pack([phone, code(right)]), 0.5);
+        add(Template::Rule, pack([pair, code(left), code(right)]), 0.5);
+        add(
+            Template::Pair,
+            pair,
+            if rule.kind() == RuleKind::Substitution {
+                1.0
+            } else {
+                0.3
+            },
+        );
+        if rule.kind() == RuleKind::Substitution {
+            add(Template::ClassPair, pack([own_class, class(said)]), 1.0);
+            add(Template::PairPlace, pack([pair, place]), 0.7);
+        }
+    }
+}
+
+/// Every field but the first is below 64.
+#[inline]
+fn pack<const N: usize>(fields: [u64; N]) -> u64 {
+    fields
+        .into_iter()
+        .fold(0, |packed, field| packed << 6 | field)
+}
+
+/// Places a change on the line from an accented phone, at 0, to an unspecified wrong one, at 1.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ear {
+    distances: DistanceTable,
+    /// The distance that stands for 0.
+    accented: crate::Probability,
+    /// The distance that stands for 1.
+    wrong: crate::Probability,
+}
+
+impl Ear {
+    /// Learners replace a phone by one of its nearer neighbours, so the mean distance to this many
+    /// is that of a typical wrong phone.
+    const NEIGHBOURS: usize = 5;
+    /// The weights were learnt between 0 and 1, and are not trusted far outside.
+    const RANGE: (f64, f64) = (-0.25, 1.5);
+
+    pub fn new(distances: DistanceTable) -> Self {
+        let over_phones = |measure: &dyn Fn(phono_rules::Phone) -> f64| {
+            crate::Probability::clamped(perception::mean(
+                distances.phones().iter().map(|&phone| measure(phone)),
+            ))
+        };
+        let accented = over_phones(&|phone| distances.distortion(phone));
+        let wrong = over_phones(&|phone| {
+            perception::mean(
+                distances
+                    .neighbours(phone)
+                    .into_iter()
+                    .take(Self::NEIGHBOURS)
+                    .map(|near| near.1),
+            )
+        });
+        Self {
+            distances,
+            accented,
+            wrong,
+        }
+    }
+
+    /// The distance of a change, and its channels.
+    #[inline]
+    pub fn hear(&self, rule: Rule) -> (f64, Channels) {
+        let distance = perception::distance(&self.distances, rule);
+        let kind = rule.kind();
+        let wrongness = match (kind, rule.outcome()) {
+            (RuleKind::Distortion, _) => 0.0,
+            (_, Outcome::Unrecognisable) => 1.0,
+            (RuleKind::Insertion, _) => distance,
+            _ => {
+                let span = (self.wrong.get() - self.accented.get()).max(1e-6);
+                ((distance - self.accented.get()) / span).clamp(Self::RANGE.0, Self::RANGE.1)
+            }
+        };
+        (
+            distance,
+            [
+                1.0,
+                wrongness as f32,
+                (kind == RuleKind::Substitution).into(),
+                (kind == RuleKind::Deletion).into(),
+            ],
+        )
+    }
+}

@@ -1,0 +1,296 @@
+//! Fitting: the weights by ridge, then the links on held-out speakers.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+use serde::{Deserialize, Serialize};
+
+use super::calibration::{HeldOut, Scope, calibrate};
+use super::design::{Design, Point, Row};
+use super::link::{Link, Target, at};
+use super::minimise::Effort;
+use super::{GraderParams, Parts, doubt};
+use crate::{Error, Example, Model, direction, parallel, speaker_folds};
+
+const FOLDS: usize = 4;
+
+/// Cross-validation walks down these until the held-out loss rises.
+const RIDGES: [f64; 5] = [270.0, 90.0, 30.0, 10.0, 3.0];
+
+/// Cross-validation and calibration set a few dozen numbers, for which this many words are plenty.
+const SAMPLE: usize = 60_000;
+
+const FOLD_EFFORT: Effort = Effort {
+    steps: 15,
+    gain: 1e-4,
+};
+const FINAL_EFFORT: Effort = Effort {
+    steps: 40,
+    gain: 2e-5,
+};
+
+/// What a [`Grader`](crate::Grader) was last fitted on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Training {
+    /// The rated words.
+    pub words: usize,
+    /// Those with an error.
+    pub mispronounced: usize,
+    /// Their named speakers.
+    pub speakers: usize,
+    /// The strength of the ridge.
+    pub ridge: f64,
+    /// Pearson's r on mispronounced words that were held out from the weights, for each
+    /// [`ContextLevel`](crate::ContextLevel) that the words have.
+    pub held_out: [Option<f64>; 3],
+}
+
+pub(super) fn fit(
+    params: &GraderParams,
+    examples: Vec<&Example>,
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Parts, Error> {
+    let base = &*params.base.0;
+    let examples = in_order(examples)?;
+    let steps = RIDGES.len() + 3;
+    let design = Design::new(&examples, base, &params.left_out);
+    check(&design.rows)?;
+    progress(1, steps);
+
+    let smaller = (design.rows.len() > SAMPLE)
+        .then(|| Design::new(&sample(&design.rows), base, &params.left_out));
+    let sampled = smaller.as_ref().unwrap_or(&design);
+    let ridges = params
+        .ridge
+        .as_ref()
+        .map_or(&RIDGES[..], std::slice::from_ref);
+    let validation = cross_validate(sampled, &base.links[0], ridges, &mut |done| {
+        progress(1 + done, steps)
+    });
+    let ridge = validation
+        .as_ref()
+        .map_or(ridges[ridges.len() / 2], |validation| validation.ridge);
+
+    let mut point = design.start(&base.links[0]);
+    design.fit(
+        &mut point,
+        &base.links[0],
+        &design.targets(|_| true),
+        ridge,
+        FINAL_EFFORT,
+    );
+    let mut parts = base.clone();
+    for (&(key, count), change) in design
+        .keys
+        .iter()
+        .zip(point.as_slice()[at::END..].chunks(4))
+    {
+        parts.weights.add(key, count, change);
+    }
+    Error::limit(
+        "entries in a model",
+        parts.weights.len(),
+        Model::MAX_ENTRIES,
+    )?;
+    progress(steps - 1, steps);
+
+    let scope = if base.training.words == 0 {
+        Scope::All
+    } else {
+        Scope::Links
+    };
+    let held_out = validation.map_or_else(Vec::new, |validation| validation.words);
+    parts.training = Training {
+        words: design.rows.len(),
+        mispronounced: design
+            .rows
+            .iter()
+            .filter(|row| row.wrong_share > 0.0)
+            .count(),
+        speakers: by_speaker(&design.rows)
+            .filter(|rows| rows[0].example.word().speaker().is_some())
+            .count(),
+        ridge,
+        held_out: calibrate(&mut parts, &Link::new(point.as_slice()), &held_out, scope)?,
+    };
+    progress(steps, steps);
+    Ok(parts)
+}
+
+pub(super) fn calibrate_doubt(base: &Parts, examples: Vec<&Example>) -> Result<Parts, Error> {
+    if examples
+        .iter()
+        .all(|example| doubt(example.word().heard()) == [0.0; 2])
+    {
+        return Err(Error::Empty("rated word with a recogniser's hypotheses"));
+    }
+    let design = Design::new(&in_order(examples)?, base, &[]);
+    check(&design.rows)?;
+    let burdens = design.burdens(design.start(&base.links[0]).as_slice());
+    let words: Vec<_> = design
+        .rows
+        .iter()
+        .map(|row| hold_out(&design, row, &burdens))
+        .collect();
+    let mut parts = base.clone();
+    calibrate(&mut parts, &base.links[0], &words, Scope::Doubt)?;
+    Ok(parts)
+}
+
+fn check(rows: &[Row]) -> Result<(), Error> {
+    if rows.iter().all(|row| row.mispronounced == 0.0) {
+        return Err(Error::NoExamples);
+    }
+    direction::check(
+        rows.iter()
+            .map(|row| (row.wrong_share, row.example.score())),
+    )
+}
+
+/// Sorts the examples by speaker, utterance and a hash of their content. Floating-point sums then
+/// come out the same in whatever order the examples were given.
+fn in_order(examples: Vec<&Example>) -> Result<Vec<&Example>, Error> {
+    Error::limit("examples", examples.len(), GraderParams::MAX_EXAMPLES)?;
+    let phones = examples.iter().map(|example| {
+        let hypotheses = example.word().heard().hypotheses().iter();
+        hypotheses
+            .map(|hypothesis| hypothesis.phones.len() + example.word().accepted()[0].len())
+            .sum::<usize>()
+    });
+    Error::limit(
+        "phones in the examples",
+        phones.sum(),
+        GraderParams::MAX_PHONES,
+    )?;
+    let mut keyed = parallel::map(&examples, |&example| {
+        let (word, mut hasher) = (example.word(), FxHasher::default());
+        (word.accepted(), word.spelling()).hash(&mut hasher);
+        for hypothesis in word.heard().hypotheses() {
+            (&hypothesis.phones, hypothesis.probability.get().to_bits()).hash(&mut hasher);
+        }
+        let target = Target::of(example);
+        let confidences = word
+            .heard()
+            .confidences()
+            .unwrap_or_default()
+            .iter()
+            .map(|confidence| confidence.get());
+        for number in confidences.chain(target.above).chain([
+            target.weight,
+            word.heard().doubt(),
+            example.score(),
+        ]) {
+            number.to_bits().hash(&mut hasher);
+        }
+        ((word.speaker(), word.utterance(), hasher.finish()), example)
+    });
+    keyed.sort_unstable_by_key(|entry| entry.0);
+    Ok(keyed.into_iter().map(|entry| entry.1).collect())
+}
+
+fn by_speaker<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {
+    rows.chunk_by(|a, b| a.example.word().speaker() == b.example.word().speaker())
+}
+
+/// About [`SAMPLE`] words: the first few thousand of each of an even spread of speakers.
+fn sample<'a>(rows: &[Row<'a>]) -> Vec<&'a Example> {
+    let most = SAMPLE / by_speaker(rows).count().min(20);
+    let speakers: Vec<_> = by_speaker(rows)
+        .map(|rows| &rows[..rows.len().min(most)])
+        .collect();
+    let every = speakers
+        .iter()
+        .map(|rows| rows.len())
+        .sum::<usize>()
+        .div_ceil(SAMPLE);
+    speakers
+        .into_iter()
+        .step_by(every)
+        .flatten()
+        .map(|row| row.example)
+        .collect()
+}
+
+/// The fold of each row. Without two named speakers, the words themselves are dealt out.
+fn folds(rows: &[Row]) -> Option<Vec<usize>> {
+    let speaker = |row: &Row| row.example.word().speaker().is_some();
+    let named = by_speaker(rows).filter(|rows| speaker(&rows[0])).count() >= 2;
+    let mut groups = Vec::with_capacity(rows.len());
+    let mut count = 0;
+    for rows in by_speaker(rows) {
+        let together = named && speaker(&rows[0]);
+        groups.extend((0..rows.len()).map(|index| if together { count } else { count + index }));
+        count += if together { 1 } else { rows.len() };
+    }
+    speaker_folds(groups, FOLDS.min(count)).ok()
+}
+
+struct Validation<'r, 'a> {
+    ridge: f64,
+    words: Vec<HeldOut<'r, 'a>>,
+}
+
+fn hold_out<'r, 'a>(design: &Design, row: &'r Row<'a>, burdens: &[f64]) -> HeldOut<'r, 'a> {
+    let (word, readings) = design.weigh(row.form, burdens);
+    HeldOut {
+        row,
+        word,
+        readings,
+    }
+}
+
+/// The best of `ridges`, and every word's burdens under it from the other folds.
+fn cross_validate<'r, 'a>(
+    design: &'r Design<'a>,
+    prior: &Link,
+    ridges: &[f64],
+    progress: &mut dyn FnMut(usize),
+) -> Option<Validation<'r, 'a>> {
+    let fold_of = folds(&design.rows)?;
+    let folds: Vec<_> = (0..=*fold_of.iter().max()?)
+        .map(|fold| {
+            (
+                fold,
+                design.targets(|row| fold_of[row] != fold),
+                design.targets(|row| fold_of[row] == fold),
+            )
+        })
+        .collect();
+    let mut best: (f64, f64, Vec<Point>) = (
+        f64::INFINITY,
+        ridges[0],
+        vec![design.start(prior); folds.len()],
+    );
+    for (done, &ridge) in ridges.iter().enumerate() {
+        let fits = parallel::map(&folds, |(fold, training, held_out)| {
+            let mut point = best.2[*fold].clone();
+            design.fit(&mut point, prior, training, ridge, FOLD_EFFORT);
+            (
+                design.loss(point.as_slice(), held_out, &mut vec![0.0; point.len()]),
+                point,
+            )
+        });
+        let loss: f64 = fits.iter().map(|fit| fit.0).sum();
+        progress(done + 1);
+        if loss >= best.0 {
+            break;
+        }
+        best = (loss, ridge, fits.into_iter().map(|fit| fit.1).collect());
+    }
+    let burdens: Vec<_> = best
+        .2
+        .iter()
+        .map(|point| design.burdens(point.as_slice()))
+        .collect();
+    let words = design
+        .rows
+        .iter()
+        .zip(&fold_of)
+        .map(|(row, &fold)| hold_out(design, row, &burdens[fold]));
+    Some(Validation {
+        ridge: best.1,
+        words: words.collect(),
+    })
+}

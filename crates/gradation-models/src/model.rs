@@ -1,0 +1,194 @@
+//! Any of this crate's predictors, and how they are stored.
+
+use std::sync::Arc;
+
+use phono_rules::Comparer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::by_distance::ByDistance;
+use crate::grader::Parts;
+use crate::paper::{Linear, Maximum, Table};
+use crate::{
+    Abstention, Context, DistanceGrader, Error, Grader, LinearRegression, Lookup, MaximumRule,
+    Prediction, Predictor, Word,
+};
+
+/// Any of this crate's predictors, as read from a file.
+///
+/// Each predictor serialises as a `Model` does: with a format version, and with everything that it
+/// predicts with. Loading checks it. With `serde_json` directly, turn on `float_roundtrip`.
+///
+/// ```
+/// use gradation_models::{Context, Grader, Model, Predictor, Word};
+///
+/// let json = Model::from(Grader::english()).to_json();
+/// let loaded = Model::from_json(&json)?;
+/// let word = Word::arpabet("v eh r iy", "w eh r iy")?;
+/// assert_eq!(loaded.predict(&word, &Context::NONE), Grader::english().grade(&word));
+/// assert!(Model::from_json(&json[..json.len() / 2]).is_err());
+/// # Ok::<(), gradation_models::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Model {
+    /// The default predictor.
+    Default(Grader),
+    /// The first paper's baseline.
+    Lookup(Lookup),
+    /// Its maximum gradation score.
+    Maximum(MaximumRule),
+    /// Its linear regression.
+    Linear(LinearRegression),
+    /// The second paper's grader.
+    Distance(DistanceGrader),
+}
+
+impl Model {
+    /// The format that this library writes. It reads this and every earlier one.
+    pub const FORMAT_VERSION: u64 = 1;
+    /// The most rules, transcriptions or keys in a model.
+    pub const MAX_ENTRIES: usize = crate::RuleSystem::MAX_RULES;
+    /// The most bytes that [`Self::from_json`] reads.
+    pub const MAX_BYTES: usize = 1 << 30;
+
+    /// Reads a model from JSON.
+    ///
+    /// # Errors
+    /// [`Error::NewerFormat`], [`Error::Damaged`] with the place, or [`Error::Limit`].
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Label {
+            format_version: u64,
+        }
+        Error::limit("bytes in a model", json.len(), Self::MAX_BYTES)?;
+        // A newer model may fail on any field, and its version says more than that does.
+        serde_json::from_str(json).map_err(|error| match serde_json::from_str(json) {
+            Ok(Label {
+                format_version: found,
+            }) if found > Self::FORMAT_VERSION => newer(found),
+            _ => Error::Damaged(error.to_string()),
+        })
+    }
+
+    /// The model as JSON. Equal models give equal text.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a model has no map, and so no key that JSON refuses")
+    }
+}
+
+fn newer(found: u64) -> Error {
+    Error::NewerFormat {
+        found,
+        newest: Model::FORMAT_VERSION,
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope<P> {
+    #[serde(deserialize_with = "version")]
+    format_version: u64,
+    predictor: P,
+}
+
+fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    match u64::deserialize(deserializer)? {
+        Model::FORMAT_VERSION => Ok(Model::FORMAT_VERSION),
+        0 => Err(de::Error::custom("there is no format version 0")),
+        found => Err(de::Error::custom(newer(found))),
+    }
+}
+
+/// Ties each variant to its stored name, its public type and that type's stored content.
+macro_rules! stored {
+    ($($variant:ident $name:literal: $public:ident($content:ty) $wrap:expr;)*) => {
+        #[derive(Serialize)]
+        enum Borrowed<'a> {
+            $(#[serde(rename = $name)] $variant(&'a $content),)*
+        }
+
+        #[derive(Deserialize)]
+        enum Owned {
+            $(#[serde(rename = $name)] $variant(Box<$content>),)*
+        }
+
+        impl Model {
+            fn predictor(&self) -> &dyn Predictor {
+                match self {
+                    $(Self::$variant(model) => model,)*
+                }
+            }
+        }
+
+        impl Serialize for Model {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self {
+                    $(Self::$variant(model) => model.serialize(serializer),)*
+                }
+            }
+        }
+
+        impl<'de> Deserialize<'de> for Model {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Ok(match Envelope::deserialize(deserializer)?.predictor {
+                    $(Owned::$variant(content) => Self::$variant($public($wrap(*content))),)*
+                })
+            }
+        }
+
+        $(
+            impl From<$public> for Model {
+                fn from(model: $public) -> Self {
+                    Self::$variant(model)
+                }
+            }
+
+            impl TryFrom<Model> for $public {
+                type Error = Error;
+
+                fn try_from(model: Model) -> Result<Self, Error> {
+                    match model {
+                        Model::$variant(model) => Ok(model),
+                        other => Err(Error::OtherPredictor { found: other.name().to_owned(), expected: $name }),
+                    }
+                }
+            }
+
+            impl Serialize for $public {
+                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                    let predictor = Borrowed::$variant(&self.0);
+                    Envelope { format_version: Model::FORMAT_VERSION, predictor }.serialize(serializer)
+                }
+            }
+
+            impl<'de> Deserialize<'de> for $public {
+                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                    Model::deserialize(deserializer)?.try_into().map_err(de::Error::custom)
+                }
+            }
+        )*
+    };
+}
+
+stored! {
+    Default "default": Grader(Parts) Arc::new;
+    Lookup "lookup": Lookup(Table) std::convert::identity;
+    Maximum "max": MaximumRule(Maximum) std::convert::identity;
+    Linear "linear": LinearRegression(Linear) std::convert::identity;
+    Distance "distance": DistanceGrader(ByDistance) std::convert::identity;
+}
+
+impl Predictor for Model {
+    fn name(&self) -> &str {
+        self.predictor().name()
+    }
+
+    #[inline]
+    fn predict(&self, word: &Word, context: &Context) -> Result<Prediction, Abstention> {
+        self.predictor().predict(word, context)
+    }
+
+    fn comparer(&self) -> Comparer {
+        self.predictor().comparer()
+    }
+}
