@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Arrays = Mapping[str, Array]
@@ -27,7 +27,7 @@ class Peer:
 
 
 def close_to(ours: Array, tolerance: float) -> Callable[[Any], bool]:
-    def agrees(theirs: Any) -> bool:
+    def agrees(theirs: ArrayLike) -> bool:
         flat = np.ravel(theirs)
         return flat.size == ours.size and bool(
             np.abs(flat - ours.ravel()).max() <= tolerance
@@ -49,11 +49,30 @@ def kappa(data: Arrays) -> Peer:
     )
 
 
+def kappa_by_bincount(data: Arrays) -> Peer:
+    """The least that NumPy can do: no check of the labels, and no standard error."""
+    first, second = data["first"] - 1, data["second"] - 1
+    weights = np.subtract.outer(GRADES, GRADES) ** 2
+
+    def run() -> object:
+        table = np.bincount(first * 4 + second, minlength=16).reshape(4, 4)
+        chance = np.outer(table.sum(axis=1), table.sum(axis=0) / first.size)
+        return 1 - (weights * table).sum() / (weights * chance).sum()
+
+    return Peer(run, close_to(data["answer"], 1e-12))
+
+
+def by_rater(data: Arrays) -> Array:
+    """A complete table of labels, with a row for each rater."""
+    matrix = np.zeros((data["raters"].max() + 1, data["items"].max() + 1), np.int64)
+    matrix[data["raters"], data["items"]] = data["labels"]
+    return matrix
+
+
 def alpha(data: Arrays) -> Peer:
     import krippendorff
 
-    matrix = np.zeros((data["raters"].max() + 1, data["items"].max() + 1), np.int64)
-    matrix[data["raters"], data["items"]] = data["labels"]
+    matrix = by_rater(data)
     return Peer(
         lambda: krippendorff.alpha(
             matrix, value_domain=GRADES, level_of_measurement="ordinal"
@@ -62,23 +81,49 @@ def alpha(data: Arrays) -> Peer:
     )
 
 
+def fleiss(data: Arrays) -> Peer:
+    from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+
+    matrix = np.ascontiguousarray(by_rater(data).T) - 1
+    return Peer(
+        lambda: fleiss_kappa(aggregate_raters(matrix, GRADES.size)[0]),
+        close_to(data["answer"], 1e-10),
+    )
+
+
+def pearson(data: Arrays) -> Peer:
+    return Peer(
+        lambda: np.corrcoef(data["x"], data["y"])[0, 1], close_to(data["answer"], 1e-10)
+    )
+
+
+def spearman(data: Arrays) -> Peer:
+    from scipy.stats import spearmanr
+
+    return Peer(
+        lambda: spearmanr(data["x"], data["y"]).statistic,
+        close_to(data["answer"], 1e-10),
+    )
+
+
 def workerrank(data: Arrays) -> Peer:
     """Quadratic kappas from four sparse products of moments, then equation 3 as a linear system."""
     from scipy.sparse import csr_array
 
-    items, raters = data["items"].astype(np.int32), data["raters"].astype(np.int32)
+    items = data["items"].astype(np.int32)
+    raters = np.unique(data["raters"], return_inverse=True)[1].astype(np.int32)
     labels = data["labels"].astype(float)
     damping = 0.99
 
     def run() -> Array:
         grade = csr_array((labels, (items, raters)))
         rated = csr_array((np.ones(grade.nnz), grade.indices, grade.indptr))
-        by_rater = grade.T.tocsr()
+        flipped = grade.T.tocsr()
         shared, sums, squares = (
-            (csr_array((values, by_rater.indices, by_rater.indptr)) @ rated).toarray()
-            for values in (rated.data, by_rater.data, by_rater.data**2)
+            (csr_array((values, flipped.indices, flipped.indptr)) @ rated).toarray()
+            for values in (rated.data, flipped.data, flipped.data**2)
         )
-        products = (by_rater @ grade).toarray()
+        products = (flipped @ grade).toarray()
         expected = shared * (squares + squares.T) - 2 * sums * sums.T
         kappas = 2 * (shared * products - sums * sums.T) / np.maximum(expected, 1)
         edges = np.maximum(kappas, 0)
@@ -143,7 +188,7 @@ def mfcc(data: Arrays) -> Peer:
     # librosa centres the 400-sample window in the 512-point transform.
     samples = np.pad(data["samples"].astype(np.float32), 56)
 
-    def run() -> Array:
+    def run() -> object:
         mel = librosa.feature.melspectrogram(
             y=samples,
             sr=RATE,

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
 import peers
-from harness import OurSide, chosen, our_side, report
+from harness import OurSide, Request, Row, report
 
 # As on our side: at least this many runs, and more until this many seconds have passed.
 RUNS = 3
@@ -22,77 +23,90 @@ BUDGET = 1.0
 
 
 @dataclass(frozen=True)
-class Job:
-    """`target` is how many times as fast as the peer we mean to be."""
+class Rival:
+    """`target` is how many times as fast as this peer we mean to be."""
 
     package: str
     prepare: Callable[[peers.Arrays], peers.Peer]
-    target: int
+    target: int = 2
 
 
-JOBS = {
-    "kappa": Job("scikit-learn", peers.kappa, 50),
-    "alpha": Job("krippendorff", peers.alpha, 10),
-    "workerrank": Job("scipy", peers.workerrank, 10),
-    "dawid-skene": Job("crowd-kit", peers.dawid_skene, 20),
+RIVALS = {
+    "kappa": [
+        Rival("scikit-learn", peers.kappa, 50),
+        Rival("numpy", peers.kappa_by_bincount),
+    ],
+    "alpha": [Rival("krippendorff", peers.alpha, 10)],
+    "alpha-shuffled": [Rival("krippendorff", peers.alpha)],
+    "fleiss": [Rival("statsmodels", peers.fleiss)],
+    "pearson": [Rival("numpy", peers.pearson)],
+    "spearman": [Rival("scipy", peers.spearman)],
+    "workerrank": [Rival("scipy", peers.workerrank, 10)],
+    "dawid-skene": [Rival("crowd-kit", peers.dawid_skene, 20)],
     # Phonetic costs may rightly choose an alignment with more edits.
-    "alignment": Job("rapidfuzz", partial(peers.alignment, share=0.98), 2),
-    "alignment-unit": Job("rapidfuzz", partial(peers.alignment, share=1.0), 2),
-    "mfcc": Job("librosa", peers.mfcc, 3),
-    "lpc": Job("praat-parselmouth", peers.lpc, 5),
+    "alignment": [Rival("rapidfuzz", partial(peers.alignment, share=0.98))],
+    "alignment-unit": [Rival("rapidfuzz", partial(peers.alignment, share=1.0))],
+    "mfcc": [Rival("librosa", peers.mfcc, 3)],
+    "lpc": [Rival("praat-parselmouth", peers.lpc, 5)],
 }
 
 
-def best_seconds(run: Callable[[], object]) -> float:
-    """The least CPU time of several runs, with the garbage collector off."""
+def median_seconds(run: Callable[[], object]) -> float:
+    """The median CPU time of several runs, with the garbage collector off."""
     times: list[float] = []
-    while len(times) < RUNS or sum(times) < BUDGET:
+    spent = 0.0
+    while len(times) < RUNS or spent < BUDGET:
         gc.disable()
         start = time.process_time()
         run()
         times.append(time.process_time() - start)
         gc.enable()
-    return min(times)
+        spent += times[-1]
+    return median(times)
 
 
 def row(
-    job: str, peer: str, ours: float, theirs: float, target: int, agree: bool
-) -> dict[str, object]:
+    side: OurSide, job: str, peer: str, ours: float, theirs: float, target: int
+) -> Row:
     return {
         "job": job,
+        "input": side.describe(job, side.sizes[job]),
         "peer": peer,
         "ours_ms": 1e3 * ours,
         "peer_ms": 1e3 * theirs,
         "ratio": theirs / ours,
         "target": target,
         "met": theirs / ours >= target,
-        "agree": agree,
+        "agree": None,
     }
 
 
-def compare(side: OurSide, name: str) -> list[dict[str, object]]:
-    print(f"timing {name}", file=sys.stderr)
+def compare(side: OurSide, job: str) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        ours = side.run("time", name, folder)
+        ours = side.run("export", job, side.sizes[job], folder)
         files = Path(folder).iterdir()
         data = {file.stem: np.fromfile(file, "<" + file.suffix[1:]) for file in files}
-    job = JOBS[name]
-    peer = job.prepare(data)
-    # This first run also warms the peer up.
-    agree = peer.agrees(peer.run())
-    label = f"{job.package} {version(job.package)}"
-    return [row(name, label, ours.seconds, best_seconds(peer.run), job.target, agree)]
+    rows = []
+    for rival in RIVALS[job]:
+        peer = rival.prepare(data)
+        # This first run also warms the peer up.
+        agree = peer.agrees(peer.run())
+        name = f"{rival.package} {version(rival.package)}"
+        found = row(
+            side, job, name, ours.seconds, median_seconds(peer.run), rival.target
+        )
+        rows.append(found | {"agree": agree})
+    return rows
 
 
-def main() -> int:
+def measure(request: Request) -> list[Row]:
+    jobs = request.chosen(RIVALS, RIVALS)
     print(
         f"Python {platform.python_version()}, NumPy {np.__version__}", file=sys.stderr
     )
-    with our_side() as side:
-        rows = [found for name in chosen(JOBS) for found in compare(side, name)]
-    report(rows)
-    return 0 if all(found["agree"] for found in rows) else 1
+    side = OurSide(request)
+    return [found for job in jobs for found in compare(side, job)]
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    report(measure)

@@ -1,61 +1,79 @@
-//! Our side of `benches/compare`: runs one job in a process of its own and prints JSON.
+//! Our side of `benches/compare`: does one thing in a process of its own and prints JSON.
 //!
 //! ```text
-//! job time NAME DICTIONARY FOLDER   the best of several runs; input and answer go to FOLDER
-//! job once NAME DICTIONARY SIZE     one run, on an input of that size
+//! job list                                 every job's standard size and unit
+//! job time   NAME SIZE DICTIONARY          the median of several runs
+//! job export NAME SIZE DICTIONARY FOLDER   the same, then input and answer go to FOLDER
+//! job check  NAME SIZE DICTIONARY          the same, then a fingerprint of the answer
+//! job once   NAME SIZE DICTIONARY          one run
 //! ```
 
-use std::time::Duration;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use capt_benches::arrays::Arrays;
 use capt_benches::inputs::words::Dictionary;
-use capt_benches::jobs::{JOBS, Job, prepare};
+use capt_benches::jobs::{self, Work};
 use cpu_time::ProcessTime;
+use serde_json::{Value, json};
 
-/// As on the Python side: at least this many runs, and more until this much time has passed.
+/// As on the Python side: at least this many runs, and more until this many seconds have passed.
 const RUNS: usize = 3;
-const BUDGET: Duration = Duration::from_secs(1);
+const BUDGET: f64 = 1.0;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [mode, name, dictionary, last] = &arguments[..] else {
-        bail!("this program is run by benches/compare");
-    };
-    let text =
-        std::fs::read_to_string(dictionary).with_context(|| format!("reading {dictionary}"))?;
-    let dictionary = Dictionary::from_lines(&text).context("the dictionary is empty")?;
-    let (size, times) = match mode.as_str() {
-        "time" => {
-            let &(_, size) = JOBS
-                .iter()
-                .find(|job| job.0 == name)
-                .context("no such job")?;
-            let job = prepare(name, size, &dictionary)?;
-            let mut times = Vec::new();
-            while times.len() < RUNS || times.iter().sum::<Duration>() < BUDGET {
-                times.push(time(&*job)?);
-            }
-            job.export(&Arrays(last.into()))?;
-            (size, times)
+    let found = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["list"] => jobs::all()
+            .map(|job| (job.name, json!([job.size, job.unit])))
+            .collect(),
+        ["time", name, size, words] => time(&*prepare(name, size, words)?, RUNS, BUDGET)?,
+        ["once", name, size, words] => time(&*prepare(name, size, words)?, 1, 0.0)?,
+        ["export", name, size, words, folder] => {
+            let work = prepare(name, size, words)?;
+            let times = time(&*work, RUNS, BUDGET)?;
+            work.export(&Arrays(folder.into()))?;
+            times
         }
-        "once" => {
-            let size = last.parse()?;
-            (size, vec![time(&*prepare(name, size, &dictionary)?)?])
+        ["check", name, size, words] => {
+            let work = prepare(name, size, words)?;
+            let mut times = time(&*work, RUNS, BUDGET)?;
+            times["fingerprint"] = work.fingerprint()?.into();
+            times
         }
-        _ => bail!("there is no mode named {mode}"),
+        _ => bail!("this program is run by benches/compare"),
     };
-    let seconds = times.iter().min().map(Duration::as_secs_f64);
-    let first = times.first().map(Duration::as_secs_f64);
-    println!(
-        "{}",
-        serde_json::json!({ "size": size, "seconds": seconds, "first_seconds": first })
-    );
+    println!("{found}");
     Ok(())
 }
 
-fn time(job: &dyn Job) -> Result<Duration> {
-    let start = ProcessTime::try_now()?;
-    job.time()?;
-    Ok(start.try_elapsed()?)
+fn dictionary(path: &str) -> Result<Dictionary> {
+    let text = std::fs::read_to_string(path).with_context(|| format!("reading {path}"))?;
+    Dictionary::from_lines(&text).context("the dictionary is empty")
+}
+
+fn prepare(name: &str, size: &str, words: &str) -> Result<Box<dyn Work>> {
+    let job = jobs::all().find(|job| job.name == name);
+    let job = job.with_context(|| format!("there is no job named {name}"))?;
+    (job.prepare)(size.parse()?, &dictionary(words)?)
+}
+
+/// The median CPU time, the median time on the clock, and the CPU time of the first run.
+fn time(work: &dyn Work, runs: usize, budget: f64) -> Result<Value> {
+    let (mut cpu, mut clock, mut spent) = (Vec::new(), Vec::new(), 0.0);
+    while cpu.len() < runs || spent < budget {
+        let (began, start) = (Instant::now(), ProcessTime::try_now()?);
+        work.run()?;
+        let seconds = start.try_elapsed()?.as_secs_f64();
+        clock.push(began.elapsed().as_secs_f64());
+        cpu.push(seconds);
+        spent += seconds;
+    }
+    let first = cpu[0];
+    Ok(json!({ "seconds": median(cpu), "clock_seconds": median(clock), "first_seconds": first }))
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
 }

@@ -6,6 +6,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
 use super::seeded;
+use crate::arrays::Arrays;
 
 /// Labels run from 1 to this.
 pub const GRADES: i32 = 4;
@@ -24,13 +25,17 @@ pub struct Crowd {
 impl Crowd {
     /// Every rater rates every item.
     pub fn complete(items: usize, raters: usize) -> Self {
-        Self::simulate(items * raters, raters, 1, |_| (0..raters).collect())
+        Self::simulate(items * raters, raters, |_| (0..raters).collect())
     }
 
-    /// Each run of `task` items goes to `per_item` raters, of whom some take far more work than
-    /// others. `per_item` must not exceed `raters`.
-    pub fn sparse(ratings: usize, raters: usize, per_item: usize, task: usize) -> Self {
-        Self::simulate(ratings, raters, task, |rng| {
+    /// Five ratings an item, and a rater for every hundred ratings.
+    pub fn open(ratings: usize) -> Self {
+        Self::sparse(ratings, ratings.div_ceil(100).max(10), 5)
+    }
+
+    /// Each item goes to `per_item` raters, of whom some take far more work than others.
+    pub fn sparse(ratings: usize, raters: usize, per_item: usize) -> Self {
+        Self::simulate(ratings, raters, |rng| {
             let mut panel = Vec::new();
             while panel.len() < per_item.min(raters) {
                 let rater = (rng.random::<f64>().powi(2) * raters as f64) as usize;
@@ -45,16 +50,13 @@ impl Crowd {
     fn simulate(
         ratings: usize,
         raters: usize,
-        task: usize,
         mut draw: impl FnMut(&mut Pcg64) -> Vec<usize>,
     ) -> Self {
         let rng = &mut seeded();
         let skills: Vec<f64> = (0..raters).map(|_| rng.random_range(0.1..0.95)).collect();
-        let (mut crowd, mut panel) = (Self::default(), Vec::new());
+        let mut crowd = Self::default();
         for item in 0.. {
-            if item % task == 0 {
-                panel = draw(rng);
-            }
+            let panel = draw(rng);
             let truth = grade(rng);
             for &rater in panel.iter().take(ratings - crowd.items.len()) {
                 crowd.items.push(item as i64);
@@ -77,6 +79,28 @@ impl Crowd {
         self
     }
 
+    /// Each rating's item, rater and label as text.
+    pub fn text_rows(&self) -> impl Iterator<Item = [String; 3]> {
+        let ids = self.items.iter().zip(&self.raters);
+        ids.zip(&self.labels).map(|((item, rater), label)| {
+            [
+                format!("item{item}"),
+                format!("rater{rater}"),
+                label.to_string(),
+            ]
+        })
+    }
+
+    /// Writes the three columns for a peer.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
+    pub fn record(&self, arrays: &Arrays) -> anyhow::Result<()> {
+        arrays.integers("items", self.items.iter().copied())?;
+        arrays.integers("raters", self.raters.iter().copied())?;
+        arrays.integers("labels", self.labels.iter().copied())
+    }
+
     /// Builds the table.
     ///
     /// # Errors
@@ -97,6 +121,17 @@ pub fn pairs(count: usize) -> (Vec<i64>, Vec<i64>) {
     let pair = |_| {
         let truth = grade(rng);
         (answer(truth, 0.8, rng), answer(truth, 0.7, rng))
+    };
+    (0..count).map(pair).unzip()
+}
+
+/// A model's real scores, and the means of four grades of the same items.
+pub fn scores(count: usize) -> (Vec<f64>, Vec<f64>) {
+    let rng = &mut seeded();
+    let pair = |_| {
+        let truth = grade(rng);
+        let sum: i64 = (0..4).map(|_| answer(truth, 0.7, rng)).sum();
+        (truth as f64 + rng.random_range(-1.0..1.0), sum as f64 / 4.0)
     };
     (0..count).map(pair).unzip()
 }

@@ -1,6 +1,7 @@
 //! A signal with the spectra and dynamics of speech.
 
 use std::f32::consts::{PI, TAU};
+use std::ops::Range;
 
 use rand::RngExt;
 
@@ -10,7 +11,13 @@ use super::seeded;
 pub const RATE: u32 = 16_000;
 
 /// The length of each sound, in samples.
-pub const SOUND: usize = 1600;
+const SOUND: usize = 1600;
+
+/// When each sound of [`speech`] starts and ends, in seconds.
+pub fn sounds(seconds: usize) -> impl Iterator<Item = Range<f64>> {
+    let start = |sound| (sound * SOUND) as f64 / f64::from(RATE);
+    (0..seconds * RATE as usize / SOUND).map(move |sound| start(sound)..start(sound + 1))
+}
 
 /// Sounds of 100 ms: pulses or noise through three resonances, over a noise floor.
 pub fn speech(seconds: usize) -> Vec<f32> {

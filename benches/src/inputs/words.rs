@@ -1,7 +1,7 @@
 //! Dictionary words, and a learner's mispronunciations of them.
 
 use anyhow::{Context, Result};
-use phono_rules::{Notation, Pronunciation};
+use phono_rules::{Lexicon, Notation, Pronunciation};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg64;
@@ -29,6 +29,15 @@ pub struct Attempt {
     pub heard: String,
     /// A grade from 1 to 4 that follows the edits, with noise.
     pub grade: f64,
+}
+
+/// A sentence as it was shown and as it was heard.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    /// The words' spellings.
+    pub prompt: String,
+    /// Their phones in ARPAbet, without word boundaries.
+    pub heard: String,
 }
 
 impl Attempt {
@@ -75,6 +84,36 @@ impl Dictionary {
         Self((0..100_000).map(word).collect())
     }
 
+    /// The text of a lexicon, with made-up spellings.
+    pub fn lexicon(&self, words: usize) -> String {
+        let entries = self.0.iter().cycle().take(words).enumerate();
+        entries
+            .map(|(number, phones)| format!("{} {phones}\n", spelling(number)))
+            .collect()
+    }
+
+    /// A lexicon, and sentences of ten of its words, a third of them mispronounced.
+    ///
+    /// # Errors
+    /// If the dictionary was not ARPAbet.
+    pub fn readings(&self, words: usize) -> Result<(Lexicon, Vec<Reading>)> {
+        let rng = &mut seeded();
+        let reading = |_| {
+            let word = |_| {
+                let number = rng.random_range(0..self.0.len());
+                let heard = match rng.random_ratio(1, 3) {
+                    true => mispronounce(&self.0[number], rng).heard,
+                    false => self.0[number].clone(),
+                };
+                (spelling(number) + " ", heard + " ")
+            };
+            let (prompt, heard) = (0..10).map(word).unzip();
+            Reading { prompt, heard }
+        };
+        let lexicon = Lexicon::parse(&self.lexicon(self.0.len()), Notation::Arpabet)?;
+        Ok((lexicon, (0..words.div_ceil(10)).map(reading).collect()))
+    }
+
     /// Random words, each with one or two random substitutions, deletions or insertions.
     pub fn attempts(&self, count: usize) -> Vec<Attempt> {
         let rng = &mut seeded();
@@ -82,6 +121,15 @@ impl Dictionary {
             .map(|_| mispronounce(&self.0[rng.random_range(0..self.0.len())], rng))
             .collect()
     }
+}
+
+/// A different string of letters for every number.
+fn spelling(number: usize) -> String {
+    let digits = format!("{number:06}").into_bytes();
+    digits
+        .iter()
+        .map(|digit| char::from(digit - b'0' + b'a'))
+        .collect()
 }
 
 fn mispronounce(canonical: &str, rng: &mut Pcg64) -> Attempt {

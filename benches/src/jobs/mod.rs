@@ -1,84 +1,125 @@
 //! The timed jobs. Each starts from plain arrays or text, as its peer does.
 
-mod alignment;
+mod agreement;
 mod audio;
-mod ratings;
+mod phones;
+mod raters;
 
+use std::fmt::{self, Debug, Write};
+use std::hash::{DefaultHasher, Hasher};
 use std::hint::black_box;
 
 use anyhow::{Result, bail};
 
 use crate::arrays::Arrays;
-use crate::inputs::ratings::Crowd;
 use crate::inputs::words::Dictionary;
 
-/// The name of every job that has a peer or a fixed target, and the size of its input.
-pub const JOBS: &[(&str, usize)] = &[
-    ("kappa", 10_000_000),
-    ("alpha", 100_000),
-    ("workerrank", 156_709),
-    ("dawid-skene", 1_000_000),
-    ("alignment", 100_000),
-    ("alignment-unit", 100_000),
-    ("mfcc", 600),
-    ("lpc", 600),
+/// Each crate and its jobs.
+pub const CRATES: &[(&str, &[Job])] = &[
+    ("kappa-agreement", agreement::JOBS),
+    ("workerrank", raters::JOBS),
+    ("phono-rules", phones::JOBS),
+    ("perceptual-distance", audio::JOBS),
 ];
 
-/// Work on a prepared input.
-trait Work: 'static {
-    type Answer;
+/// Every job, crate by crate.
+pub fn all() -> impl Iterator<Item = &'static Job> {
+    CRATES.iter().flat_map(|(_, jobs)| jobs.iter())
+}
 
-    /// Does all that is timed.
-    fn run(&self) -> Result<Self::Answer>;
+type Prepared = Result<Box<dyn Work>>;
 
-    /// Writes the input for the peer, and our answer to compare with the peer's.
-    fn record(&self, answer: Self::Answer, arrays: &Arrays) -> Result<()>;
+/// One use of a library, on an input of any size.
+#[derive(Debug)]
+pub struct Job {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// The standard size of its input.
+    pub size: usize,
+    /// What the size counts.
+    pub unit: &'static str,
+    /// Generates an input of some size.
+    pub prepare: fn(usize, &Dictionary) -> Prepared,
+}
+
+const fn job(
+    name: &'static str,
+    size: usize,
+    unit: &'static str,
+    prepare: fn(usize, &Dictionary) -> Prepared,
+) -> Job {
+    Job {
+        name,
+        size,
+        unit,
+        prepare,
+    }
 }
 
 /// A job with its input.
-pub trait Job {
-    /// Does the timed work once.
+pub trait Work {
+    /// Does the timed work once, and drops the answer.
     ///
     /// # Errors
     /// If the library refuses the input.
-    fn time(&self) -> Result<()>;
+    fn run(&self) -> Result<()>;
 
-    /// Writes the input and our answer.
+    /// A hash of the whole answer, to the last bit of every number.
     ///
     /// # Errors
-    /// As for [`time`](Self::time), or if a file cannot be written.
+    /// As for [`run`](Self::run).
+    fn fingerprint(&self) -> Result<u64>;
+
+    /// Writes the input for the peer, and our answer to compare with the peer's.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run), if the job has no peer, or if a file cannot be written.
     fn export(&self, arrays: &Arrays) -> Result<()>;
 }
 
-impl<W: Work> Job for W {
-    fn time(&self) -> Result<()> {
-        black_box(black_box(self).run()?);
+struct Task<I, A> {
+    input: I,
+    run: fn(&I) -> Result<A>,
+    record: fn(&I, A, &Arrays) -> Result<()>,
+}
+
+/// Work that a peer can repeat from what `record` writes. Only `run` is timed.
+fn with_peer<I: 'static, A: Debug + 'static>(
+    input: I,
+    run: fn(&I) -> Result<A>,
+    record: fn(&I, A, &Arrays) -> Result<()>,
+) -> Prepared {
+    Ok(Box::new(Task { input, run, record }))
+}
+
+/// Work that no peer does.
+fn alone<I: 'static, A: Debug + 'static>(input: I, run: fn(&I) -> Result<A>) -> Prepared {
+    with_peer(input, run, |_, _, _| bail!("this job has no peer"))
+}
+
+impl<I, A: Debug> Work for Task<I, A> {
+    fn run(&self) -> Result<()> {
+        black_box((self.run)(black_box(&self.input))?);
         Ok(())
     }
 
+    fn fingerprint(&self) -> Result<u64> {
+        let mut text = HashedText::default();
+        write!(text, "{:?}", (self.run)(&self.input)?)?;
+        Ok(text.0.finish())
+    }
+
     fn export(&self, arrays: &Arrays) -> Result<()> {
-        self.record(self.run()?, arrays)
+        (self.record)(&self.input, (self.run)(&self.input)?, arrays)
     }
 }
 
-/// Generates a job's input. `size` counts pairs, items, ratings, words or seconds of audio.
-///
-/// # Errors
-/// If there is no such job, or the dictionary is not ARPAbet.
-pub fn prepare(name: &str, size: usize, dictionary: &Dictionary) -> Result<Box<dyn Job>> {
-    Ok(match name {
-        "kappa" => Box::new(ratings::Kappa::new(size)),
-        "alpha" => Box::new(ratings::Alpha::new(size)),
-        "workerrank" => Box::new(ratings::Rank(Crowd::sparse(size, 287, 3, 1))),
-        "dawid-skene" => Box::new(ratings::ErrorRates(Crowd::sparse(size, 1000, 5, 1))),
-        "alignment" => Box::new(alignment::Align::<phono_rules::PhoneticCosts>::new(
-            size, dictionary,
-        )?),
-        "alignment-unit" => Box::new(alignment::Align::<phono_rules::UnitCosts>::new(
-            size, dictionary,
-        )?),
-        "mfcc" => Box::new(audio::Cepstra::new(size)),
-        "lpc" => Box::new(audio::Prediction::new(size)),
-        _ => bail!("there is no job named {name}"),
-    })
+#[derive(Default)]
+struct HashedText(DefaultHasher);
+
+impl Write for HashedText {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.write(text.as_bytes());
+        Ok(())
+    }
 }
