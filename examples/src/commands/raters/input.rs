@@ -1,0 +1,122 @@
+//! The ratings: from a file, or simulated.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+use kappa_agreement::{MAX_CATEGORIES, Ratings, RatingsBuilder, Scale};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::Args;
+use crate::ratings::{RatingColumns, read_ratings, read_wide_ratings};
+use crate::table::Table;
+
+/// The ratings, and what to call them.
+pub fn read(args: &Args, columns: &RatingColumns) -> Result<(String, Ratings)> {
+    let table = args.ratings.as_ref().map(Table::read).transpose()?;
+    let scale = match (&args.scale, &table) {
+        (Some(scale), _) => scale.clone(),
+        (None, Some(table)) if args.nominal => categories_in(table, columns, args.wide)?,
+        (None, _) => Scale::integers(1, 4)?,
+    };
+    let scale = match args.nominal {
+        true => scale.to_nominal()?,
+        false => scale,
+    };
+    let Some(table) = table else {
+        return Ok(("A simulated study".into(), simulate(&scale)?));
+    };
+    let ratings = match args.wide {
+        true => read_wide_ratings(&table, &scale, &columns.item)?,
+        false => read_ratings(&table, &scale, columns)?,
+    };
+    Ok((table.name().into(), ratings))
+}
+
+/// The labels that a table holds. `Cat` is `cat`, and `3.0` is `3`.
+fn categories_in(table: &Table, columns: &RatingColumns, wide: bool) -> Result<Scale> {
+    let mut rows = match wide {
+        true => table.rows(&[&columns.item]).or_else(|_| table.rows(&[]))?,
+        false => table.rows(&[&columns.item, &columns.worker, &columns.label])?,
+    };
+    let labels = if wide {
+        let all: Vec<_> = rows.all_columns().into_iter().map(|(c, _)| c).collect();
+        let item = rows.optional(&columns.item)?.or(all.first().copied());
+        all.into_iter().filter(|&c| Some(c) != item).collect()
+    } else {
+        vec![rows.column(&columns.label)?]
+    };
+    let mut spellings = BTreeSet::new();
+    let mut names = BTreeMap::new();
+    while let Some(row) = rows.next_row()? {
+        for &column in &labels {
+            if row.is_missing(column) || spellings.contains(row.text(column)) {
+                continue;
+            }
+            spellings.insert(row.text(column).to_owned());
+            let name = row.name(column).into_owned();
+            let kept = names.entry(name.to_lowercase()).or_insert(name.clone());
+            *kept = name.max(std::mem::take(kept));
+            if names.len() > MAX_CATEGORIES {
+                let cause = format!("there are more than {MAX_CATEGORIES} different labels");
+                return Err(row.error_in(column, cause));
+            }
+        }
+    }
+    let mut names: Vec<String> = names.into_values().collect();
+    let number = |name: &String| name.replace(',', ".").parse::<f64>().ok();
+    if let Some(mut numbers) = names.iter().map(number).collect::<Option<Vec<f64>>>() {
+        numbers.sort_by(f64::total_cmp);
+        numbers.dedup();
+        names = numbers.iter().map(f64::to_string).collect();
+    }
+    Scale::nominal(names).with_context(|| {
+        let name = table.name();
+        format!("the labels in {name} make no scale; declare it with --scale")
+    })
+}
+
+/// Each simulated rater's name, share of the items, bias and noise, the last two on a scale from 0
+/// to 1.
+const RATERS: [(&str, f64, f64, f64); 9] = [
+    ("careful-1", 0.7, 0.0, 0.15),
+    ("careful-2", 0.6, 0.0, 0.2),
+    ("careful-3", 0.5, 0.0, 0.2),
+    ("hurried-1", 0.5, 0.0, 0.45),
+    ("hurried-2", 0.4, 0.0, 0.55),
+    ("harsh", 0.5, 0.2, 0.2),
+    ("lenient", 0.5, -0.2, 0.2),
+    ("newcomer", 0.03, 0.0, 0.2),
+    ("guesser", 1.0, 0.0, f64::INFINITY),
+];
+
+fn simulate(scale: &Scale) -> Result<Ratings> {
+    let (mut random, mut builder) = (Pcg64::seed_from_u64(1), RatingsBuilder::new(scale));
+    let value = |place: f64| {
+        let (place, grades) = (place.clamp(0.0, 0.999), scale.values());
+        let (low, high) = scale.bounds();
+        let real = low.max(0.0).min(high) + place * (high - low.max(0.0).min(high)).min(100.0);
+        let grade = grades.get((place * grades.len() as f64) as usize);
+        grade.copied().unwrap_or(real)
+    };
+    for number in 1..=200 {
+        let (item, truth) = (format!("word-{number:03}"), random.random::<f64>().powi(2));
+        for (rater, share, bias, noise) in RATERS {
+            let error = random.random::<f64>() - random.random::<f64>();
+            let place = match noise.is_infinite() {
+                true => random.random(),
+                false => truth + bias + noise * error,
+            };
+            if random.random_bool(share) {
+                builder.push_value(&item, rater, value(place))?;
+            }
+        }
+        if random.random_bool(0.3) {
+            let agreed = value(random.random());
+            for rater in ["copier-1", "copier-2", "copier-3"] {
+                builder.push_value(&item, rater, agreed)?;
+            }
+        }
+    }
+    Ok(builder.build()?)
+}
