@@ -1,6 +1,7 @@
 //! The example programs' commands, and the readers and writers that they share.
 
 pub mod commands;
+pub mod hypotheses;
 pub mod options;
 pub mod output;
 pub mod program;
@@ -9,5 +10,6 @@ pub mod ratings;
 pub mod real_data;
 pub mod report;
 pub mod save;
+pub mod study;
 pub mod table;
 pub mod words;

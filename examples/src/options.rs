@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use gradation_models::RatingScale;
 use kappa_agreement::{MAX_MAGNITUDE, Scale};
 use phono_rules::{Comparer, Notation, Policy};
 
@@ -71,8 +72,8 @@ pub enum Best {
 }
 
 impl ScaleOptions {
-    /// The ratings of a perfect word and of the worst one.
-    pub fn best_and_worst(&self) -> Result<(f64, f64)> {
+    /// How the ratings map onto the grades.
+    pub fn rating_scale(&self) -> Result<RatingScale> {
         let (low, high) = self.scale.bounds();
         if !self.scale.is_ordered() {
             bail!("--scale must have an order, and {} has none", self.scale);
@@ -81,8 +82,8 @@ impl ScaleOptions {
             bail!("--scale must have two ends, as in continuous:0-100");
         }
         Ok(match self.best {
-            Best::Low => (low, high),
-            Best::High => (high, low),
+            Best::Low => RatingScale::new(low, high)?,
+            Best::High => RatingScale::new(high, low)?,
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::Result;
+use gradation_models::{ContextLevel, Word};
 use phono_rules::{Pronunciation, WordContext};
 
 use crate::options::NotationOptions;
@@ -34,6 +35,33 @@ impl WordRow<'_> {
             .as_deref()
             .map(WordContext::from)
             .unwrap_or_default()
+    }
+
+    /// The row as a word to grade, with its spelling, speaker and utterance.
+    pub fn to_word(&self) -> Result<Word> {
+        let word = Word::new(self.canonical.iter().cloned(), &self.heard);
+        let word = word.map_err(|error| self.row.error(error))?;
+        let word = self
+            .spelling
+            .iter()
+            .fold(word, |word, text| word.with_spelling(text));
+        let word = self
+            .speaker
+            .iter()
+            .fold(word, |word, text| word.with_speaker(text));
+        Ok(self
+            .utterance
+            .iter()
+            .fold(word, |word, text| word.with_utterance(text)))
+    }
+}
+
+/// The columns without which `--context` would do nothing.
+pub fn context_columns(level: ContextLevel) -> &'static [&'static str] {
+    match level {
+        ContextLevel::Word => &[],
+        ContextLevel::Utterance => &["utterance"],
+        ContextLevel::Speaker => &["speaker"],
     }
 }
 

@@ -56,7 +56,7 @@ pub struct Scatter<'a> {
     pub y_title: &'a str,
     /// Whether to give both axes one range and draw the line y = x.
     pub diagonal: bool,
-    /// What each colour of the [`PALETTE`] means, in order.
+    /// What each colour of the [`PALETTE`] means, in order. An empty name is left out.
     pub legend: &'a [&'a str],
 }
 
@@ -116,7 +116,8 @@ impl Scatter<'_> {
                 }
             }
             let mut left = 70;
-            for (name, colour) in self.legend.iter().zip(PALETTE) {
+            let entries = self.legend.iter().zip(PALETTE);
+            for (name, colour) in entries.filter(|(name, _)| !name.is_empty()) {
                 canvas.draw(&Circle::new((left, 10), 4, colour.filled()))?;
                 canvas.draw_text(&label(name), &font(HPos::Left), (left + 8, 10))?;
                 left += 26 + 7 * label(name).chars().count() as i32;

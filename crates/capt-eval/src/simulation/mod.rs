@@ -3,13 +3,14 @@
 mod crowd;
 mod speech;
 
+use gradation_models::{RatingScale, Word};
 use kappa_agreement::Ratings;
 use phono_rules::Pronunciation;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{ConsensusMethod, Error, Split, Study};
 
 /// The most speakers in a simulated study: about 1.2 million words.
 pub const MAX_SIMULATED_SPEAKERS: usize = 2000;
@@ -58,8 +59,8 @@ pub struct SimulatedWord {
     pub heard: Pronunciation,
     /// Its true severity, from 1 to 4.
     pub severity: f64,
-    /// Whether its speaker is in the half that is for training.
-    pub is_training: bool,
+    /// What its speaker's words are for.
+    pub split: Split,
 }
 
 /// How a made-up rater behaves.
@@ -102,6 +103,25 @@ impl SimulatedStudy {
             raters,
             ratings,
         })
+    }
+
+    /// The words with the consensus of their ratings, ready to fit and to test on.
+    ///
+    /// # Errors
+    /// As [`Study::new`].
+    pub fn study(&self, method: ConsensusMethod) -> Result<Study, Error> {
+        let mut words = Vec::with_capacity(self.words.len());
+        for made in &self.words {
+            let word =
+                Word::new([made.canonical.clone()], &made.heard)?.with_spelling(&made.spelling);
+            words.push((
+                &made.item,
+                word.with_speaker(&made.speaker)
+                    .with_utterance(&made.utterance),
+                made.split,
+            ));
+        }
+        Study::new(words, &self.ratings, RatingScale::GRADES, method)
     }
 }
 

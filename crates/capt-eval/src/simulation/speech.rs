@@ -9,6 +9,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::{SimulatedWord, normal};
+use crate::Split;
 
 /// The paper's learners each read 86 prompts with 436 different words.
 const VOCABULARY: usize = 436;
@@ -87,7 +88,7 @@ pub(super) fn words(speakers: usize, rng: &mut Pcg64Mcg) -> Vec<SimulatedWord> {
                     canonical: canonical.iter().copied().collect(),
                     heard,
                     severity: (1.0 + cost + unwritten).clamp(1.0, 4.0),
-                    is_training: index % 2 == 0,
+                    split: [Split::Train, Split::Test][index % 2],
                 });
             }
         }

@@ -1,0 +1,287 @@
+//! Reads a words file and its ratings into examples, for `train` and `evaluate`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use capt_eval::{ConsensusMethod, SimulatedStudy, Split, Study, split_by_speaker};
+use clap::Args;
+use gradation_models::{ContextLevel, Word};
+use rustc_hash::FxHashMap;
+
+use crate::hypotheses::Hypotheses;
+use crate::options::{NotationOptions, PolicyOption, ScaleOptions};
+use crate::program::note;
+use crate::progress::Progress;
+use crate::ratings::{RatingColumns, read_ratings_of};
+use crate::table::{Table, error_at};
+use crate::words::{WordRows, context_columns};
+
+/// The files of a study, and how to read them. Add it with `#[command(flatten)]`.
+#[derive(Debug, Clone, Args)]
+pub struct StudyOptions {
+    /// A table with the columns `item`, `canonical` and `heard`, and optionally `speaker`,
+    /// `utterance`, `word` and `split`
+    #[arg(value_name = "WORDS.csv", requires = "ratings")]
+    pub words: Option<PathBuf>,
+    /// A table with the columns `item`, `worker` and `label`
+    #[arg(value_name = "RATINGS.csv")]
+    pub ratings: Option<PathBuf>,
+    /// How ratings become a word's score: mean, paper (WorkerRank's top raters) or default (raters
+    /// weighted by reliability). Raters are judged on the training words only
+    #[arg(long, value_name = "METHOD", default_value_t)]
+    pub consensus: ConsensusMethod,
+    /// A recogniser's best few for each word, with the columns `item`, `heard` and `probability`
+    #[arg(long, value_name = "H.csv", requires = "words")]
+    pub hypotheses: Option<PathBuf>,
+    /// What a prediction may draw on: word, utterance or speaker
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    pub context: ContextLevel,
+    /// `--scale` and `--best`.
+    #[command(flatten)]
+    pub scale: ScaleOptions,
+    /// `--notation` and `--heard-notation`.
+    #[command(flatten)]
+    pub notations: NotationOptions,
+    /// `--policy`.
+    #[command(flatten)]
+    pub policy: PolicyOption,
+}
+
+/// What a program needs of a study. The default suits training: the rows whose `split` is `train`,
+/// or all where there is no such column.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs<'a> {
+    /// Test words too. Without a `split` column, half of the speakers are held out.
+    pub test: bool,
+    /// Whether a speaker may have both training and test words.
+    pub shared_speakers: bool,
+    /// A speaker for every word.
+    pub speakers: bool,
+    /// A column to read into [`Loaded::groups`].
+    pub group: Option<&'a str>,
+}
+
+/// A study, and where it came from.
+#[derive(Debug)]
+pub struct Loaded {
+    /// The examples.
+    pub study: Study,
+    /// The files' names, or what was simulated.
+    pub source: String,
+    /// Whether no files were given.
+    pub is_simulated: bool,
+    /// Each word's cell in the column [`Needs::group`], by the study's indices.
+    pub groups: Vec<String>,
+}
+
+impl StudyOptions {
+    /// The files that are read, which no output may overwrite.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.words, &self.ratings, &self.hypotheses]
+            .into_iter()
+            .flatten()
+    }
+
+    /// Reads the files or, without any, simulates the paper's study.
+    pub fn load(&self, needs: Needs) -> Result<Loaded> {
+        match (&self.words, &self.ratings) {
+            (Some(words), Some(ratings)) => self.read(words, ratings, needs),
+            _ => self.simulate(needs),
+        }
+    }
+
+    fn simulate(&self, needs: Needs) -> Result<Loaded> {
+        if self.scale.rating_scale()? != gradation_models::RatingScale::GRADES {
+            bail!("--scale and --best describe a RATINGS.csv, and none was given");
+        }
+        let simulated = SimulatedStudy::new(0)?;
+        let words = simulated.words.iter();
+        let groups = match needs.group {
+            None => Vec::new(),
+            Some("speaker") => words.map(|word| word.speaker.clone()).collect(),
+            Some("word") => words.map(|word| word.spelling.clone()).collect(),
+            Some(other) => {
+                bail!("the simulated study has `speaker` and `word` to group by, not `{other}`")
+            }
+        };
+        Ok(Loaded {
+            study: simulated.study(self.consensus)?,
+            source:
+                "A simulated study of made-up words, whose figures say nothing about real speech"
+                    .to_owned(),
+            is_simulated: true,
+            groups,
+        })
+    }
+
+    fn read(&self, words_path: &Path, ratings_path: &Path, needs: Needs) -> Result<Loaded> {
+        let scale = self.scale.rating_scale()?;
+        let Sheet {
+            items,
+            words,
+            groups,
+        } = self.read_words(&Table::read(words_path)?, needs)?;
+        let (words_name, ratings_name) = (words_path.display(), ratings_path.display());
+        let is_known = |item: &str| match items.contains_key(item) {
+            true => Ok(()),
+            false => Err(anyhow!(
+                "the item `{item:.60}` is not in {words_name}; ids are text, so leading zeros count"
+            )),
+        };
+        let columns = RatingColumns::default();
+        let ratings = read_ratings_of(
+            &Table::read(ratings_path)?,
+            &self.scale.scale,
+            &columns,
+            is_known,
+        )?;
+        drop(items);
+
+        let progress = Progress::new("judging raters");
+        let source = format!("{words_name} with {ratings_name}");
+        let study = Study::with_progress(words, &ratings, scale, self.consensus, |done, total| {
+            progress.set(done, total)
+        })
+        .with_context(|| source.clone())?;
+        if study.unrated > 0 {
+            note(format_args!(
+                "{} word(s) have no rating in {ratings_name}, and are left out",
+                study.unrated
+            ));
+        }
+        if needs.test && study.test.is_empty() {
+            bail!(
+                "{source}: no rated word has `test` in the column `split`; remove that column to split by speaker"
+            );
+        }
+        Ok(Loaded {
+            study,
+            source,
+            is_simulated: false,
+            groups,
+        })
+    }
+
+    fn read_words(&self, table: &Table, needs: Needs) -> Result<Sheet> {
+        let speaker: &[&str] = if needs.speakers { &["speaker"] } else { &[] };
+        let required = [
+            &["item"],
+            context_columns(self.context),
+            speaker,
+            needs.group.as_slice(),
+        ]
+        .concat();
+        let mut rows = WordRows::new(table, self.notations, &required)?;
+        let split_column = rows.optional("split")?;
+        let group_column = needs
+            .group
+            .map(|name| rows.optional(name))
+            .transpose()?
+            .flatten();
+        let splits_by_speaker = needs.test && split_column.is_none();
+        let read_hypotheses = |path| Hypotheses::read(&Table::read(path)?, self.notations);
+        let mut hypotheses = self.hypotheses.as_ref().map(read_hypotheses).transpose()?;
+
+        let mut sheet = Sheet::default();
+        let mut other_splits = BTreeSet::new();
+        let mut speakers: FxHashMap<String, (Split, usize)> = FxHashMap::default();
+        let (progress, lines) = (Progress::new("reading words"), table.line_count());
+        while let Some(found) = rows.next_word()? {
+            let (row, item) = (found.row, &*found.item);
+            progress.set(row.line(), lines);
+            if let Some(first) = sheet.items.insert(item.into(), row.line()) {
+                bail!(row.error(format_args!(
+                    "the item `{item:.60}` is also on line {first}"
+                )));
+            }
+            let mut word = found.to_word()?;
+            if let Some(hypotheses) = &mut hypotheses {
+                word = hypotheses.attach(item, word)?;
+            }
+            let split = match split_column.map(|column| row.text(column)) {
+                None => Split::Train,
+                Some(name) if name.eq_ignore_ascii_case("train") => Split::Train,
+                Some(name) if name.eq_ignore_ascii_case("test") => Split::Test,
+                Some(name) => {
+                    other_splits.insert(format!("`{name:.60}`"));
+                    continue;
+                }
+            };
+            match word.speaker() {
+                None if splits_by_speaker => bail!(row.error(
+                    "the word has no `speaker`; test words are held out by speaker, unless a column `split` \
+                     says `train` or `test`"
+                )),
+                None if needs.speakers => bail!(row.error("column `speaker`: the cell is empty")),
+                Some(name) if needs.test && !needs.shared_speakers => {
+                    check_one_split(&mut speakers, name, split, row.line(), table)?;
+                }
+                _ => {}
+            }
+            sheet
+                .groups
+                .extend(group_column.map(|column| row.name(column).into_owned()));
+            sheet.words.push((item.into(), word, split));
+        }
+        hypotheses.map(Hypotheses::finish).transpose()?;
+
+        if sheet.items.is_empty() {
+            bail!("{} has no rows below its header", table.name());
+        }
+        if !other_splits.is_empty() {
+            note(format_args!(
+                "{}: {} row(s) are left out, because their `split` is neither `train` nor `test` but {}",
+                table.name(),
+                sheet.items.len() - sheet.words.len(),
+                Vec::from_iter(other_splits.into_iter().take(5)).join(", "),
+            ));
+        }
+        if splits_by_speaker {
+            let splits =
+                split_by_speaker(sheet.words.iter().map(|entry| &entry.1)).with_context(|| {
+                    format!(
+                        "{} has no column `split`, so it is split by speaker",
+                        table.name()
+                    )
+                })?;
+            sheet
+                .words
+                .iter_mut()
+                .zip(splits)
+                .for_each(|(entry, split)| entry.2 = split);
+        }
+        Ok(sheet)
+    }
+}
+
+#[derive(Default)]
+struct Sheet {
+    /// The line of every item, used or not.
+    items: FxHashMap<Box<str>, usize>,
+    words: Vec<(Box<str>, Word, Split)>,
+    groups: Vec<String>,
+}
+
+fn check_one_split(
+    seen: &mut FxHashMap<String, (Split, usize)>,
+    speaker: &str,
+    split: Split,
+    line: usize,
+    table: &Table,
+) -> Result<()> {
+    match seen.get(speaker) {
+        Some(&(first, first_line)) if first != split => {
+            let cause = format!(
+                "the speaker `{speaker:.60}` has both training and test words (see line {first_line}), which \
+                 flatters the predictors; remove the column `split` to split by speaker, or pass --shared-speakers"
+            );
+            bail!(error_at(table.name(), line, cause))
+        }
+        Some(_) => {}
+        None => {
+            seen.insert(speaker.to_owned(), (split, line));
+        }
+    }
+    Ok(())
+}
