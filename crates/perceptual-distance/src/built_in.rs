@@ -43,5 +43,10 @@ fn read(csv: &str) -> Result<DistanceTable, Box<dyn Error>> {
     }
     let column = |index: usize| Vec::from_iter(rows.iter().map(|row| row[index]));
     let matrix = Vec::from_iter(rows.iter().map(|row| &row[2..]));
-    Ok(DistanceTable::new(phones, &matrix)?.with_gap_costs(&column(0), &column(1))?)
+    Ok(DistanceTable::complete(
+        phones,
+        &matrix,
+        &column(0),
+        &column(1),
+    )?)
 }

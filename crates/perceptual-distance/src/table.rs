@@ -1,6 +1,7 @@
 //! The table of distances.
 
 mod estimate;
+mod memo;
 mod stored;
 
 use std::fmt;
@@ -87,6 +88,17 @@ impl DistanceTable {
             .map(Self::from_entries)
     }
 
+    /// [`new`](Self::new) and [`with_gap_costs`](Self::with_gap_costs) in one step.
+    pub(crate) fn complete(
+        phones: Vec<Phone>,
+        matrix: &[impl AsRef<[f64]>],
+        deletion: &[f64],
+        insertion: &[f64],
+    ) -> Result<Self, TableError> {
+        let entries = Entries::new(phones, matrix)?.with_gaps(deletion, insertion)?;
+        Ok(Self::from_entries(entries))
+    }
+
     fn from_entries(entries: Entries) -> Self {
         Self(Arc::new(Shared {
             estimator: Estimator::new(&entries),
@@ -113,8 +125,8 @@ impl DistanceTable {
 
     /// The distance between any two phones.
     ///
-    /// It takes constant time for recorded phones and English phonemes, and a pass over the recorded
-    /// phones for any other.
+    /// It takes constant time. A phone that was not recorded costs one pass over those that were, when
+    /// it is first asked for.
     pub fn distance(&self, a: impl Into<Phone>, b: impl Into<Phone>) -> f64 {
         self.0
             .estimator
