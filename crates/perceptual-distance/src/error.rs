@@ -48,8 +48,8 @@ pub enum TableError {
         /// The cost.
         value: f64,
     },
-    /// A stored table has a format that this version does not know.
-    #[error("the table has format {found}, but this version reads format {supported}")]
+    /// A stored table or corpus has a format that this version does not know.
+    #[error("the data has format {found}, but this version reads format {supported}")]
     Version {
         /// The stored format.
         found: u32,

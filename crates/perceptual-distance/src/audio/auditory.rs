@@ -34,6 +34,13 @@ const WEIGHTED_S: (f64, f64) = (0.005, 0.3);
 /// The length of a typical phone, against which the loudness of a deleted one is integrated.
 const TYPICAL_S: f64 = 0.1;
 
+/// The number of values in a vowel's spectrum, a consonant's, and a vowel's formants.
+pub(super) const WIDTHS: [usize; 3] = [
+    POINTS.len() * CEPSTRA + 1,
+    POINTS.len() * CEPSTRA + 1,
+    POINTS.len() * 3 + 1,
+];
+
 /// The settings of the default method.
 ///
 /// Listeners confuse sounds whose audible parts are alike. So each segment is heard against
@@ -107,7 +114,7 @@ impl AuditoryAnalyser {
     pub fn measure(&self, phone: Phone, recording: &Recording, span: Range<usize>) -> Measurements {
         let mut buffers = self.spectrum.buffers();
         let mut frame = vec![0.0; self.spectrum.framer.length];
-        let mut values = Vec::with_capacity(POINTS.len() * CEPSTRA + 1);
+        let mut values = Vec::with_capacity(WIDTHS[0]);
         let mut formants = phone.is_vowel().then(Vec::new);
         for point in POINTS {
             recording.read_around(
@@ -243,5 +250,5 @@ pub(super) fn table(
         ))
     };
     let gaps: Vec<f64> = phones.iter().map(gap).collect();
-    DistanceTable::new(phones, &matrix)?.with_gap_costs(&gaps, &gaps)
+    DistanceTable::complete(phones, &matrix, &gaps, &gaps)
 }

@@ -1,5 +1,7 @@
 //! Gathers labelled segments, one at a time, and turns them into a table.
 
+mod stored;
+
 use std::collections::BTreeMap;
 
 use phono_rules::Phone;
@@ -46,7 +48,7 @@ pub(super) struct Measurements {
 }
 
 /// Vowels and consonants are summed apart, since a voice shifts them differently.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Sets {
     pub vowels: Moments,
     pub consonants: Moments,
@@ -60,6 +62,13 @@ enum Analyser {
 }
 
 impl Analyser {
+    fn new(method: Method, rate: u32) -> Result<Self, AudioError> {
+        Ok(match method {
+            Method::Auditory(_) => Self::Auditory(AuditoryAnalyser::new(rate)?),
+            Method::Paper(params) => Self::Paper(PaperAnalyser::new(params, rate)?),
+        })
+    }
+
     fn measure(
         &self,
         recording: &Recording,
@@ -77,8 +86,9 @@ impl Analyser {
 ///
 /// No audio is kept: memory grows with speakers × phones, and not with the number of segments. The
 /// table is the same to the last bit in whatever order segments are added or shards are merged. A
-/// call that fails adds nothing.
-#[derive(Debug, Clone)]
+/// call that fails adds nothing. A corpus serialises, so a shard can be measured on another machine.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "stored::Stored", into = "stored::Stored")]
 pub struct Corpus {
     method: Method,
     /// The recordings' sample rate and the analysis for it, once there is a segment.
@@ -133,14 +143,9 @@ impl Corpus {
         let rate = recording.rate();
         self.check_rate(rate)?;
         let mut fresh = None;
-        let analyser = match (&self.analyser, self.method) {
-            (Some((_, analyser)), _) => analyser,
-            (None, Method::Auditory(_)) => {
-                fresh.insert(Analyser::Auditory(AuditoryAnalyser::new(rate)?))
-            }
-            (None, Method::Paper(params)) => {
-                fresh.insert(Analyser::Paper(PaperAnalyser::new(params, rate)?))
-            }
+        let analyser = match &self.analyser {
+            Some((_, analyser)) => analyser,
+            None => fresh.insert(Analyser::new(self.method, rate)?),
         };
         #[cfg(feature = "rayon")]
         let each = segments.par_iter();

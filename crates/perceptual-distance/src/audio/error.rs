@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use phono_rules::Phone;
+
 /// The sample rates that can be analysed, in hertz.
 pub const SAMPLE_RATES: RangeInclusive<u32> = 4_000..=384_000;
 
@@ -87,6 +89,9 @@ pub enum AudioError {
     /// Two corpora that measure different things were merged.
     #[error("corpora with different methods cannot be merged")]
     MixedMethods,
+    /// A stored corpus does not hold what its method measures.
+    #[error("the stored sums of {0} do not fit its count and the corpus's method")]
+    StoredSums(Phone),
     /// The resampler refused the audio.
     #[error("cannot resample: {0}")]
     Resampling(String),

@@ -25,6 +25,10 @@ pub struct SegmentFeatures {
 
 /// Measures [`SegmentFeatures`], with the default [`Framing`] and [`MfccParams`].
 ///
+/// The MFCCs and Bark rates cover the same band at every sample rate. Energy and zero crossings
+/// count all that the samples hold: to compare them between rates or levels, measure the
+/// [segments](super::Recording::segment) of a [`Recording`](super::Recording).
+///
 /// ```
 /// use perceptual_distance::audio::FeatureExtractor;
 ///

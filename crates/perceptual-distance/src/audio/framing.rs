@@ -116,9 +116,7 @@ impl Framing {
     ///
     /// As for [`frames`](Self::frames).
     pub fn energies(&self, samples: &[f32], rate: u32) -> Result<Vec<f64>, AudioError> {
-        self.map(samples, rate, |frame| {
-            frame.iter().map(|&x| f64::from(x).powi(2)).sum()
-        })
+        self.map(samples, rate, |frame| sum_of(frame, |x| x * x))
     }
 
     fn map(
@@ -133,6 +131,20 @@ impl Framing {
             .map(|index| measure(framer.frame(&signal, index)))
             .collect())
     }
+}
+
+/// `Σ term(x)`, in several running sums, which the compiler can keep in vectors.
+pub(super) fn sum_of(samples: &[f32], term: impl Fn(f64) -> f64) -> f64 {
+    let mut sums = [0.0; 8];
+    let mut add = |samples: &[f32]| {
+        for (sum, &x) in sums.iter_mut().zip(samples) {
+            *sum += term(x.into());
+        }
+    };
+    let (groups, rest) = samples.as_chunks::<8>();
+    groups.iter().for_each(|group| add(group));
+    add(rest);
+    sums.iter().sum()
 }
 
 /// A [`Framing`] sized for one sample rate.

@@ -1,8 +1,9 @@
 //! Running sums of features for each speaker and phone, and the phones' means over all voices.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use phono_rules::Phone;
+use serde::{Deserialize, Serialize};
 
 /// Sums are kept as whole multiples of 2⁻⁴⁸. Integer addition is associative, so neither the order
 /// of segments nor their division into shards changes a bit of the result.
@@ -19,25 +20,60 @@ pub(super) struct Observation {
     pub values: Vec<f64>,
 }
 
-#[derive(Debug, Clone, Default)]
+/// A sum in units of 1 / [`SCALE`]. It is stored as text, since JSON readers round large numbers.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct Fixed(i128);
+
+impl Fixed {
+    fn new(value: f64) -> Self {
+        Self((value * SCALE) as i128)
+    }
+
+    fn add(&mut self, more: Self) {
+        self.0 = self.0.saturating_add(more.0);
+    }
+
+    fn value(self) -> f64 {
+        self.0 as f64 / SCALE
+    }
+}
+
+impl TryFrom<String> for Fixed {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self)
+    }
+}
+
+impl From<Fixed> for String {
+    fn from(sum: Fixed) -> Self {
+        sum.0.to_string()
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct Sums {
-    weight: i128,
+    weight: Fixed,
     /// For each feature, the weighted sums of its values and of their squares.
-    features: Vec<[i128; 2]>,
+    features: Vec<[Fixed; 2]>,
 }
 
 impl Sums {
-    fn add(&mut self, weight: i128, features: impl ExactSizeIterator<Item = [i128; 2]>) {
-        self.weight = self.weight.saturating_add(weight);
-        self.features.resize(features.len(), [0; 2]);
-        for (sums, more) in self.features.iter_mut().zip(features) {
-            *sums = [0, 1].map(|power| sums[power].saturating_add(more[power]));
+    fn add(&mut self, weight: Fixed, features: impl ExactSizeIterator<Item = [Fixed; 2]>) {
+        self.weight.add(weight);
+        self.features.resize(features.len(), Default::default());
+        for ([sum, squares], more) in self.features.iter_mut().zip(features) {
+            sum.add(more[0]);
+            squares.add(more[1]);
         }
     }
 }
 
 /// The moments of one feature vector.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(super) struct Moments {
     speakers: BTreeMap<String, BTreeMap<Phone, Sums>>,
 }
@@ -69,10 +105,10 @@ impl Moments {
     }
 
     pub fn add(&mut self, speaker: &str, phone: Phone, observation: &Observation) {
-        let weight = observation.weight * SCALE;
-        let powers = |&value: &f64| [weight * value, weight * value * value].map(|x| x as i128);
+        let weight = observation.weight;
+        let powers = |&value: &f64| [weight * value, weight * value * value].map(Fixed::new);
         self.sums(speaker, phone)
-            .add(weight as i128, observation.values.iter().map(powers));
+            .add(Fixed::new(weight), observation.values.iter().map(powers));
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -84,16 +120,24 @@ impl Moments {
         }
     }
 
+    /// The phones that anybody said, in order.
+    pub fn phones(&self) -> Vec<Phone> {
+        let said = self.speakers.values().flat_map(BTreeMap::keys);
+        Vec::from_iter(BTreeSet::from_iter(said.copied()))
+    }
+
+    /// A phone whose sums have no weight, or not `width` features.
+    pub fn misshapen(&self, width: usize) -> Option<Phone> {
+        let mut cells = self.speakers.values().flatten();
+        cells
+            .find(|(_, sums)| sums.weight.0 <= 0 || width == 0 || sums.features.len() != width)
+            .map(|(&phone, _)| phone)
+    }
+
     /// Fits `feature = phone's mean + speaker's offset` by least squares. Unlike subtracting each
     /// speaker's own mean, this is not misled where speakers say different phones.
     pub fn centroids(&self) -> Centroids {
-        let mut phones: Vec<Phone> = self
-            .speakers
-            .values()
-            .flat_map(|phones| phones.keys().copied())
-            .collect();
-        phones.sort_unstable();
-        phones.dedup();
+        let phones = self.phones();
         let mut all = Vec::new();
         for (speaker, said) in self.speakers.values().enumerate() {
             let place = |phone| phones.partition_point(|other| other < phone);
@@ -106,11 +150,11 @@ impl Moments {
         let mut centroids = Centroids::default();
         for feature in 0..all.first().map_or(0, |(.., sums)| sums.features.len()) {
             let cell = |&(speaker, phone, sums): &(usize, usize, &Sums)| {
-                let [sum, squares] = sums.features[feature].map(|sum| sum as f64 / SCALE);
+                let [sum, squares] = sums.features[feature].map(Fixed::value);
                 Cell {
                     speaker,
                     phone,
-                    weight: sums.weight as f64 / SCALE,
+                    weight: sums.weight.value(),
                     sum,
                     squares,
                 }

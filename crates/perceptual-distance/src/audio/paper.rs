@@ -20,6 +20,9 @@ const TOP: f64 = 0.9;
 /// A feature that varies less than this is rounding error, which standardising would magnify.
 const LEAST_DEVIATION: f64 = 1e-5;
 
+/// The number of values for a vowel and for a consonant. There are no formants.
+pub(super) const WIDTHS: [usize; 3] = [SPECTRUM_POINTS, 17, 0];
+
 /// The settings of the paper's method, which it leaves open.
 ///
 /// A vowel is its mean LPC spectrum in decibels. A consonant is the mean of 17 features: the

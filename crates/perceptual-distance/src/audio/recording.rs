@@ -7,7 +7,7 @@ use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler};
 
 use super::error::{AudioError, check_range, check_rate, check_samples};
-use super::framing::Framing;
+use super::framing::{Framing, sum_of};
 
 /// Audio at a higher rate is brought down to this, in hertz, which holds all 21 Bark bands.
 pub const ANALYSIS_RATE: u32 = 16_000;
@@ -74,7 +74,7 @@ impl Recording {
         check_rate(highest_rate)?;
         check_samples(samples)?;
         let duration_s = samples.len() as f64 / f64::from(rate);
-        let offset = samples.iter().map(|&x| f64::from(x)).sum::<f64>() / samples.len() as f64;
+        let offset = sum_of(samples, |x| x) / samples.len() as f64;
         // The division is headroom for the subtraction and for the resampler's overshoot.
         let mut samples: Vec<f32> = samples.iter().map(|&x| (x - offset as f32) / 4.0).collect();
         let target = rate.min(highest_rate).min(ANALYSIS_RATE);
@@ -183,6 +183,6 @@ fn speech_power(samples: &[f32], rate: u32) -> Result<f64, AudioError> {
         level = sum / count;
     }
     // Samples after the last whole frame may be all the sound that there is.
-    let overall = samples.iter().map(|&x| f64::from(x).powi(2)).sum::<f64>() / samples.len() as f64;
+    let overall = sum_of(samples, |x| x * x) / samples.len() as f64;
     Ok((level / (framing.frame_s * f64::from(rate))).max(overall))
 }
