@@ -2,6 +2,8 @@
 
 mod aligner;
 mod costs;
+mod phonetic;
+mod search;
 
 use std::fmt;
 use std::str::FromStr;
@@ -10,8 +12,9 @@ use smallvec::SmallVec;
 use thiserror::Error;
 
 pub use aligner::Aligner;
-pub use costs::{Costs, PhoneticCosts, UnitCosts};
+pub use costs::{Costs, UnitCosts};
 pub(crate) use costs::{SegmentCosts, validate};
+pub use phonetic::PhoneticCosts;
 
 use crate::{MAX_ACCEPTED, MAX_PROMPT_PHONES, MAX_WORDS};
 
@@ -106,11 +109,13 @@ pub struct Column {
 
 impl Column {
     /// The index of the column's canonical phone; `None` for an insertion.
+    #[inline]
     pub fn canonical_index(self) -> Option<usize> {
         (self.op != Op::Insert).then_some(self.canonical)
     }
 
     /// The index of the column's heard phone; `None` for a deletion.
+    #[inline]
     pub fn heard_index(self) -> Option<usize> {
         (self.op != Op::Delete).then_some(self.heard)
     }

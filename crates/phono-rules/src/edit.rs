@@ -50,6 +50,7 @@ impl Edit {
     }
 
     /// The canonical phones that the edit replaces: one, or none for an insertion.
+    #[inline]
     pub fn canonical_span(self) -> Range<usize> {
         self.canonical
             ..self
@@ -58,6 +59,7 @@ impl Edit {
     }
 
     /// The heard phones that the edit produces: one, or none for a deletion.
+    #[inline]
     pub fn heard_span(self) -> Range<usize> {
         self.heard
             ..self

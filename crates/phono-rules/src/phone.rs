@@ -62,7 +62,7 @@ impl Phone {
             return name.to_owned();
         }
         let ipa = self.to_string();
-        if ipa.is_ascii() && Self::from_arpabet(&ipa).is_ok() {
+        if ipa.is_ascii() && (ipa.len() > 1 || Self::from_arpabet(&ipa).is_ok()) {
             format!("[{ipa}]")
         } else {
             ipa
@@ -96,6 +96,7 @@ impl Phone {
     }
 
     /// The phone without its diacritics.
+    #[inline]
     pub const fn bare(self) -> Self {
         Self::from_bits(self.0.get() & 0xFF_FFFF)
     }
@@ -120,6 +121,7 @@ impl Phone {
         Some(Self::from_bits(u64::from_le_bytes(bytes)))
     }
 
+    #[inline]
     pub(crate) const fn from_letter(letter: Letter) -> Self {
         Self::from_bits(letter.0 as u64)
     }
@@ -169,14 +171,17 @@ impl Phone {
         bytes(self.bare().0.get()).map(Letter)
     }
 
+    #[inline]
     pub(crate) const fn first_letter(self) -> Letter {
         Letter(self.0.get() as u8)
     }
 
+    #[inline]
     pub(crate) const fn last_letter(self) -> Letter {
         Letter((self.0.get() >> (8 * (self.letter_count() - 1))) as u8)
     }
 
+    #[inline]
     pub(crate) const fn letter_count(self) -> usize {
         self.bare().0.ilog2() as usize / 8 + 1
     }
@@ -195,6 +200,7 @@ impl Phone {
         bytes(self.0.get() >> (8 * MAX_LETTERS)).map(|byte| (usize::from(byte >> 6), unpack(byte)))
     }
 
+    #[inline]
     const fn from_bits(bits: u64) -> Self {
         Self(NonZeroU64::new(bits).expect("a phone has a first letter"))
     }
@@ -225,6 +231,7 @@ fn bytes(mut bits: u64) -> impl Iterator<Item = u8> {
     })
 }
 
+#[inline]
 const fn unpack(byte: u8) -> Diacritic {
     Diacritic::ALL[(byte & 0x3F) as usize - 1]
 }

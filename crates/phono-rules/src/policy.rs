@@ -103,6 +103,7 @@ impl Policy {
     }
 
     /// Whether every difference is an error.
+    #[inline]
     pub const fn is_strict(self) -> bool {
         self.strict
     }

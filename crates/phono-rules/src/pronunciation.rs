@@ -28,6 +28,7 @@ pub enum Stress {
 
 impl Stress {
     /// Whether the stress is primary or secondary.
+    #[inline]
     pub const fn is_stressed(self) -> bool {
         matches!(self, Self::Primary | Self::Secondary)
     }
@@ -61,6 +62,7 @@ impl Segment {
     pub const NOISE: Self = Self::marked(Mark::Noise);
 
     /// A phone without stress or mark.
+    #[inline]
     pub const fn new(phone: Phone) -> Self {
         Self {
             phone: Some(phone),
@@ -70,6 +72,7 @@ impl Segment {
     }
 
     /// A heavily accented `phone`.
+    #[inline]
     pub const fn distorted(phone: Phone) -> Self {
         Self {
             mark: Some(Mark::Distorted),
@@ -86,6 +89,7 @@ impl Segment {
     }
 
     /// The segment with `stress`. One without a phone stays as it is.
+    #[inline]
     pub const fn with_stress(self, stress: Stress) -> Self {
         if self.phone.is_some() {
             Self { stress, ..self }
@@ -95,16 +99,19 @@ impl Segment {
     }
 
     /// The phone, unless the segment is unrecognisable or noise.
+    #[inline]
     pub const fn phone(self) -> Option<Phone> {
         self.phone
     }
 
     /// The annotator's mark, if there is one.
+    #[inline]
     pub const fn mark(self) -> Option<Mark> {
         self.mark
     }
 
     /// The stress.
+    #[inline]
     pub const fn stress(self) -> Stress {
         self.stress
     }
@@ -117,6 +124,7 @@ impl Segment {
 }
 
 impl From<Phone> for Segment {
+    #[inline]
     fn from(phone: Phone) -> Self {
         Self::new(phone)
     }
@@ -203,11 +211,13 @@ pub struct Pronunciation(SmallVec<[Segment; 8]>);
 
 impl Pronunciation {
     /// A pronunciation without segments: nothing was heard.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
 
     /// The segments. A pronunciation also dereferences to them.
+    #[inline]
     pub fn segments(&self) -> &[Segment] {
         &self.0
     }
@@ -235,12 +245,14 @@ impl Pronunciation {
         !self.is_empty() && self.iter().all(|&segment| segment == Segment::NOISE)
     }
 
+    #[inline]
     pub(crate) fn segments_mut(&mut self) -> &mut [Segment] {
         &mut self.0
     }
 }
 
 impl Clone for Pronunciation {
+    #[inline]
     fn clone(&self) -> Self {
         self.segments().into()
     }
@@ -256,6 +268,7 @@ impl Deref for Pronunciation {
 }
 
 impl From<&[Segment]> for Pronunciation {
+    #[inline]
     fn from(segments: &[Segment]) -> Self {
         Self(SmallVec::from_slice(segments))
     }
@@ -268,6 +281,7 @@ impl<S: Into<Segment>> FromIterator<S> for Pronunciation {
 }
 
 impl From<crate::Phoneme> for Segment {
+    #[inline]
     fn from(phoneme: crate::Phoneme) -> Self {
         Self::new(phoneme.phone())
     }

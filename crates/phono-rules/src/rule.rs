@@ -23,6 +23,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// The phone that was said, distorted or not.
+    #[inline]
     pub const fn phone(self) -> Option<Phone> {
         match self {
             Self::Phone(phone) | Self::Distorted(phone) => Some(phone),
@@ -41,6 +42,7 @@ impl Outcome {
     }
 
     /// The outcome with its phone, if it has one, passed through `change`.
+    #[inline]
     pub fn map(self, change: impl FnOnce(Phone) -> Phone) -> Self {
         match self {
             Self::Phone(phone) => Self::Phone(change(phone)),
@@ -145,6 +147,7 @@ pub enum RuleError {
 }
 
 impl RuleError {
+    #[inline]
     pub(crate) fn phone(part: &'static str, text: &str, cause: ParseError) -> Self {
         Self::Phone {
             part,
@@ -207,26 +210,31 @@ impl Rule {
     }
 
     /// The canonical phone `α`; `None` for an insertion.
+    #[inline]
     pub const fn target(self) -> Option<Phone> {
         self.target
     }
 
     /// What was said, `β`.
+    #[inline]
     pub const fn outcome(self) -> Outcome {
         self.outcome
     }
 
     /// The canonical phone before, `σ`; `None` at the start of the word.
+    #[inline]
     pub const fn left(self) -> Option<Phone> {
         self.left
     }
 
     /// The canonical phone after, `λ`; `None` at the end of the word.
+    #[inline]
     pub const fn right(self) -> Option<Phone> {
         self.right
     }
 
     /// The kind of change.
+    #[inline]
     pub fn kind(self) -> RuleKind {
         match (self.target, self.outcome) {
             (None, _) => RuleKind::Insertion,

@@ -10,10 +10,12 @@ pub(super) fn split(line: &str, notation: Notation) -> Option<(&str, &str)> {
     if line.is_empty() || line.starts_with(";;;") || first.bytes().all(|byte| byte == b'#') {
         return None;
     }
-    // A word before a tab may have spaces in it.
+    // A word before a tab may have spaces in it, but Kaldi also writes `word 1.0<tab>phones`.
     let (word, mut rest) = match without_comment(line).split_once('\t') {
-        Some((word, rest)) => (word.trim_end(), rest.trim_start()),
-        None => (first, without_comment(after_first)),
+        Some((word, rest)) if !is_probability(first_field(word).1, notation) => {
+            (word.trim_end(), rest.trim_start())
+        }
+        _ => (first, without_comment(after_first)),
     };
     while let (field, after) = first_field(rest)
         && is_probability(field, notation)

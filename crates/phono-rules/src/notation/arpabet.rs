@@ -20,6 +20,7 @@ static BY_LETTERS: [Option<Phoneme>; 1024] = {
     table
 };
 
+#[inline]
 const fn key(first: u8, second: u8) -> usize {
     (first as usize & 31) << 5 | second as usize & 31
 }

@@ -83,6 +83,9 @@ pub(super) fn read(
     if let Some((_, span)) = scanner.stress {
         return Err(Fault::Unattached(span));
     }
+    if notation == Notation::Espeak {
+        untie_vowels(&mut scanner.units);
+    }
     let units = &scanner.units;
     let is_word =
         |piece: &Piece| matches!(piece, Piece::Units(token) if is_a_word(&units[token.clone()]));
@@ -265,6 +268,17 @@ fn accented_letter(phone: Phone, accent: char) -> Option<Phone> {
     }
 }
 
+/// espeak ties all the letters of a fused token, such as `ə͡l`. Its diphthongs need no tie.
+fn untie_vowels(units: &mut [Unit]) {
+    for at in 1..units.len() {
+        if units[at].link == Link::Tied
+            && (units[at - 1].phone.is_vowel() || units[at].phone.is_vowel())
+        {
+            units[at].link = Link::Adjacent;
+        }
+    }
+}
+
 /// Whether a token has a consonant before a vowel, which shows that spaces separate words.
 fn is_a_word(token: &[Unit]) -> bool {
     let onset = |unit: &Unit| unit.phone.consonant().is_some_and(|own| !own.is_glide());
@@ -315,6 +329,7 @@ fn joins(first: Phone, second: Phone, before_vowel: bool) -> bool {
     let closing = match pair {
         ('a' | 'e' | 'ɔ', 'j') | ('a' | 'o' | 'ə', 'w') => !before_vowel,
         ('ə', end) => end == 'ʊ',
+        ('ɪ', 'i') | ('ʊ', 'u') | ('a' | 'ɑ', 'e' | 'o') => true,
         (_, 'ɪ' | 'i' | 'ʊ' | 'u') => start.quality.height >= Height::CloseMid,
         _ => false,
     };

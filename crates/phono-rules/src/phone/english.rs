@@ -140,11 +140,13 @@ impl Phoneme {
     pub const COUNT: usize = 40;
 
     /// The phoneme's place in [`ALL`](Self::ALL).
+    #[inline]
     pub const fn index(self) -> usize {
         self as usize
     }
 
     /// The phone that stands for the phoneme.
+    #[inline]
     pub const fn phone(self) -> Phone {
         NAMED[self.index()].1
     }
@@ -155,6 +157,7 @@ impl Phoneme {
     }
 
     /// Whether the phoneme is a vowel.
+    #[inline]
     pub const fn is_vowel(self) -> bool {
         self.index() < Self::B.index()
     }
@@ -167,6 +170,7 @@ impl fmt::Display for Phoneme {
 }
 
 impl From<Phoneme> for Phone {
+    #[inline]
     fn from(phoneme: Phoneme) -> Self {
         phoneme.phone()
     }
@@ -189,6 +193,7 @@ static PERFECT_HASH: (u64, [u8; 512]) = {
     }
 };
 
+#[inline]
 const fn slot(phone: Phone, multiplier: u64) -> usize {
     (phone.0.get().wrapping_mul(multiplier) >> 55) as usize
 }

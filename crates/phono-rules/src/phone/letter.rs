@@ -12,6 +12,7 @@ use Place::*;
 pub(crate) struct Letter(pub(super) u8);
 
 impl Letter {
+    #[inline]
     pub(crate) const fn from_symbol(symbol: char) -> Option<Self> {
         let number = if (symbol as usize) < LATIN.len() {
             LATIN[symbol as usize]
@@ -25,19 +26,23 @@ impl Letter {
         }
     }
 
+    #[inline]
     pub(crate) const fn symbol(self) -> char {
         self.entry().symbol
     }
 
+    #[inline]
     pub(crate) const fn features(self) -> Features {
         self.entry().features
     }
 
     /// The phoneme that an English listener is likeliest to take the letter for.
+    #[inline]
     pub(crate) const fn english(self) -> Phoneme {
         self.entry().english
     }
 
+    #[inline]
     const fn entry(self) -> &'static Entry {
         &CHART[self.0 as usize - 1]
     }

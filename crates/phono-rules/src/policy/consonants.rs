@@ -40,6 +40,13 @@ fn replaced(site: &Site<'_>) -> Option<Leniency> {
         // The Montreal Forced Aligner's dictionaries have dental stops for the dental fricatives.
         (Is(T), Is(Th)) | (Is(D), Is(Dh)) => dental(site.edit.rule.target()),
         (Is(Dh), Is(D)) => site.left.is_none() && dental(site.edit.rule.outcome().phone()),
+        // *In these*, with one long dental nasal.
+        (Is(Dh), Is(N)) => {
+            let after_n = site
+                .before()
+                .map_or(dental(site.edit.rule.outcome().phone()), |own| own == N);
+            site.left.is_none() && after_n
+        }
         (Is(T), Is(Ch)) | (Is(D), Is(Jh)) => site.right == Some(R),
         (Is(N), Is(Ng)) => matches!(site.after(), Some(K | G)),
         (Is(N), Is(M)) => matches!(site.after(), Some(P | B | M)),
@@ -103,7 +110,12 @@ fn elided(site: &Site<'_>) -> Option<Leniency> {
         _ if !site.neighbours_survive() => false,
         Hh => site.right == Some(W),
         Y => can_drop_yod(site) || links_vowels(site, Y),
-        W => links_vowels(site, W),
+        W => {
+            links_vowels(site, W)
+                || heard_before == Some(Uw)
+                    && matches!(site.left, Some(Ah | Ax))
+                    && site.ahead(0).is_some_and(is_weak)
+        }
         // *Winter* as *winner*.
         T if site.left == Some(N) && !site.in_coda() => {
             site.ahead(0).is_some_and(is_weak) || site.heard_before() == Some(Phone::NASAL_FLAP)
@@ -123,6 +135,10 @@ fn inserted(site: &Site<'_>) -> Option<Leniency> {
                 || site.right.is_none() && stop(site.left)
         }
         Is(R) if site.left == Some(Er) => return Some(Spelling),
+        // An r between vowels ends one syllable and starts the next, and espeak writes both.
+        Is(R) if site.left == Some(R) && !site.in_coda() && site.follows_a_syllable() => {
+            return Some(Spelling);
+        }
         Is(R) => {
             let linking = !site.accent.rhotic
                 && site.right.is_none()

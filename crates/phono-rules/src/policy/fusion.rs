@@ -1,8 +1,8 @@
 //! Sounds that one transcription writes as one segment and another as two.
 
-use super::site::{Site, Sound};
+use super::site::{Site, Sound, is_weak};
 use super::{Accent, Leniency};
-use crate::Phoneme::{Ah, Ax, Er, Ih, R};
+use crate::Phoneme::{Ah, Ax, Er, Ih, R, Uh};
 use crate::{Diacritic, Op, Phone, Segment};
 
 /// Forgives a pair and the gap beside it, where the two segments on one side spell the one on the other.
@@ -35,7 +35,12 @@ pub(super) fn excuse(site: &Site<'_>, ops: &[Op], index: usize) -> Option<Lenien
 
 /// Whether the first two of `parts` are another spelling of `whole`.
 fn spells(whole: Segment, parts: &[Segment], accent: Accent) -> Option<Leniency> {
+    let weak = is_weak(whole);
     let (whole, first, second) = (whole.phone()?, parts[0].phone()?, parts[1].phone()?);
+    let before_vowel = parts
+        .get(2)
+        .and_then(|own| own.phone())
+        .is_some_and(Phone::is_vowel);
     let centring = whole.letter_count() == 2 && whole.last_letter().english() == Ax;
     let same = match Sound::of(Some(second)) {
         Sound::Is(R) if centring => {
@@ -43,7 +48,12 @@ fn spells(whole: Segment, parts: &[Segment], accent: Accent) -> Option<Leniency>
             return (same_start && !accent.rhotic).then_some(Leniency::Accent);
         }
         Sound::Is(R) => match whole.nearest_english() {
-            Er => matches!(first.nearest_english(), Ax | Ah | Er),
+            Er => match first.nearest_english() {
+                Ax | Ah | Er => true,
+                // *Derive* and *accurate*, where the r starts the next syllable.
+                Ih | Uh => weak && before_vowel,
+                _ => false,
+            },
             vowel => whole.has(Diacritic::Rhotic) && vowel == first.nearest_english(),
         },
         _ if whole.has(Diacritic::Syllabic) => {
@@ -53,12 +63,7 @@ fn spells(whole: Segment, parts: &[Segment], accent: Accent) -> Option<Leniency>
         }
         _ if whole.letter_count() == 1 => false,
         _ => {
-            let starts_a_syllable = first.is_vowel()
-                && !second.is_vowel()
-                && parts
-                    .get(2)
-                    .and_then(|own| own.phone())
-                    .is_some_and(Phone::is_vowel);
+            let starts_a_syllable = first.is_vowel() && !second.is_vowel() && before_vowel;
             !starts_a_syllable
                 && first
                     .join(second)

@@ -10,6 +10,7 @@ pub(super) fn excuse(site: &Site<'_>) -> Option<Leniency> {
     respelled(site)
         .or_else(|| reduced(site))
         .or_else(|| before_r(site))
+        .or_else(|| breaks(site).then_some(Allophone))
         .or_else(|| by_accent(site))
 }
 
@@ -41,6 +42,7 @@ fn reduced(site: &Site<'_>) -> Option<Leniency> {
         .first()
         .is_some_and(|&own| is_weak(own));
     let inside = site.right.is_some();
+    let unstressed = site.said_stress() != Stress::Primary;
     let native = match (site.target, site.said) {
         // Without a digit, `ah` may be a schwa.
         (Is(Ah), Named("ix" | "ax-h")) if site.stress() == Stress::Unmarked => true,
@@ -54,6 +56,13 @@ fn reduced(site: &Site<'_>) -> Option<Leniency> {
         // The weak vowels of *roses* and *Rosa's* are one for most Americans.
         (Is(Ah | Ax | Eh) | Named("ix"), Is(Ih)) => inside,
         (Is(Ah | Ax), Is(Uh)) => site.right == Some(L) || matches!(site.left, Some(Y | Ch | Jh)),
+        // *Exist* and *enjoy* may keep their full vowel, as *value* does in *valuable*.
+        (Is(Ih), Is(Eh)) => {
+            site.left.is_none() && matches!(site.right, Some(K | G | N | M)) && unstressed
+        }
+        (Is(Ah | Ax), Is(Uw)) => {
+            matches!(site.left, Some(Y | Ch | Jh | Zh)) && inside && unstressed
+        }
         (Is(Iy), Is(Ih)) | (Is(Uw), Is(Uh)) | (Is(Uh), Is(Uw)) => true,
         (Is(Ih) | Named("ix"), Is(Iy)) => !inside || !site.in_coda() || is_prefix_vowel(site),
         (Is(Iy), Is(Y)) | (Is(Uw), Is(W)) => !site.in_coda(),
@@ -93,11 +102,32 @@ fn before_r(site: &Site<'_>) -> Option<Leniency> {
     }
 }
 
+/// The schwa that is heard on the way from a vowel to an r or a dark l: *serious*, *feel*.
+fn breaks(site: &Site<'_>) -> bool {
+    let schwa = match (site.target, site.said) {
+        (Gap, Is(Ax)) => true,
+        (Gap, Is(Ah)) => site.said_stress() == Stress::Unstressed,
+        _ => false,
+    };
+    let before_consonant = site.heard_after().map(Phone::nearest_english) == site.right;
+    let before_vowel = site.phoneme_ahead(1).is_some_and(Phoneme::is_vowel);
+    schwa
+        && before_consonant
+        && match site.right {
+            Some(R) => matches!(site.left, Some(Iy | Ih | Ey | Eh | Ay | Aw | Ao | Uh | Uw)),
+            Some(L) => matches!(site.left, Some(Iy | Ey | Ay | Oy | Aw)) && !before_vowel,
+            _ => false,
+        }
+}
+
 fn by_accent(site: &Site<'_>) -> Option<Leniency> {
     let native = match (site.target, site.said) {
         (Is(Aa), Is(Ao)) | (Is(Ao), Is(Aa) | Named("a")) => {
             site.accent.cot_caught_merged && site.right != Some(R)
         }
+        // British transcriptions write the vowel of *trap* as `a`.
+        (Is(Ae), Named("a")) => !site.accent.rhotic,
+        (Is(Eh), Named("a")) => !site.accent.rhotic && site.right == Some(R),
         (Is(Er) | Named("axr"), Is(Ax | Ah)) => {
             let nurse_vowel = site
                 .edit

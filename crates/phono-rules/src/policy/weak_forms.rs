@@ -16,7 +16,8 @@ fn forms(spelling: &str) -> Option<(&'static [Phoneme], &'static [Phoneme])> {
     Some(match &*lower {
         b"a" => (&[Ax, Ey], &[]),
         b"the" => (&[Ax, Ih, Iy], &[]),
-        b"am" | b"an" | b"as" | b"at" | b"can" | b"shall" | b"than" | b"that" => (&[Ax, Ae], &[]),
+        b"am" | b"an" | b"as" | b"at" | b"shall" | b"than" | b"that" => (&[Ax, Ae], &[]),
+        b"can" => (&[Ax, Ae, Eh], &[]),
         b"and" => (&[Ax, Ae, Eh], &[D]),
         b"had" | b"has" | b"have" => (&[Ax, Ae], &[Hh]),
         b"be" | b"me" | b"she" | b"we" => (&[Ih, Iy], &[]),
@@ -61,8 +62,10 @@ pub(super) fn excuse(site: &Site<'_>) -> Option<Leniency> {
                 })
         }
         (Some(V), Gap) => {
-            droppable.contains(&V) && site.after().is_some_and(|next| !next.is_vowel())
+            droppable.contains(&V) && site.after().is_none_or(|next| !next.is_vowel())
         }
+        // *To* after a vowel, which is taken on trust where the word before is not given.
+        (Some(T), Named("dx")) => site.before().is_none() && site.heard_after().is_some(),
         (Some(T), Gap) => {
             droppable.contains(&T) && site.after().is_none_or(|next| !next.is_vowel())
         }

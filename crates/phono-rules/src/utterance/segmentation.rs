@@ -19,6 +19,8 @@ const EXTRA_PHONE: f32 = 0.375;
 /// An unknown word takes phones cheaply, and best about as many as its spelling suggests.
 const UNKNOWN_PHONE: f32 = 0.375;
 const UNKNOWN_MISFIT: f32 = 0.125;
+/// However cheaply a sound drops within a word, it is evidence of where the word is.
+const LEAST_GAP: f32 = 0.875;
 /// Decides which of two words gets a phone that either could have.
 const NUDGE: f32 = 1.0 / 64.0;
 
@@ -134,7 +136,7 @@ impl<'a, C: Costs> Search<'a, C> {
         let costs = SegmentCosts(costs);
         let insertions = heard
             .iter()
-            .map(|&own| validate(costs.insertion(own)))
+            .map(|&own| Ok(validate(costs.insertion(own))?.max(unit * LEAST_GAP)))
             .collect::<Result<_, _>>()?;
         Ok(Self {
             costs,
@@ -218,8 +220,8 @@ impl<'a, C: Costs> Search<'a, C> {
         }
         for (index, &target) in canonical.iter().enumerate() {
             // A sound that two words share goes to the second, whose first syllable it starts.
-            let deletion =
-                validate(self.costs.deletion(target))? + if index == 0 { nudge } else { 0.0 };
+            let deletion = validate(self.costs.deletion(target))?.max(self.unit * LEAST_GAP)
+                + if index == 0 { nudge } else { 0.0 };
             self.price_pairings(target)?;
             let mut diagonal = row[0];
             row[0] = diagonal.plus(deletion);
@@ -245,7 +247,7 @@ impl<'a, C: Costs> Search<'a, C> {
                 if said.phone() == target.phone() {
                     Ok(0.0)
                 } else {
-                    validate(self.costs.substitution(target, said))
+                    Ok(validate(self.costs.substitution(target, said))?.min(2.0 * self.unit))
                 }
             };
             let prices = self.heard.iter().map(price).collect::<Result<_, _>>()?;
