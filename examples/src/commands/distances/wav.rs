@@ -1,82 +1,89 @@
-//! WAV files of 8- to 32-bit integers or 32-bit floats, with any number of channels.
+//! WAV files of 8- to 32-bit integers, floats, A-law or μ-law, with any number of channels.
 
 use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use hound::{SampleFormat, WavReader};
+use audioadapter_buffers::direct::InterleavedSlice;
+use waveadapter::WavReader;
 
 /// The most samples in each channel of one file: three hours at 48 kHz.
-pub const MAX_WAV_SAMPLES: u32 = 1 << 29;
+pub const MAX_WAV_SAMPLES: u64 = 1 << 29;
 
 /// A mix that keeps less of the channels' power than this has lost the speech.
 const LEAST_MIXED_POWER: f64 = 0.01;
 
+/// Samples decoded in one go. It is more than a file can have channels.
+const BLOCK: usize = 1 << 16;
+
 /// A WAV file whose header has been read.
-pub struct Wav(WavReader<BufReader<File>>);
+pub struct Wav {
+    reader: WavReader<BufReader<File>>,
+    /// The samples in each channel.
+    length: usize,
+}
 
 impl Wav {
     /// Reads the header.
     pub fn open(path: &Path) -> Result<Self> {
-        let reader = match WavReader::open(path) {
-            Err(
-                hound::Error::Unsupported | hound::Error::FormatError(_) | hound::Error::TooWide,
-            ) => {
-                bail!("it is not an intact WAV file of uncompressed integers or 32-bit floats")
-            }
-            opened => opened?,
-        };
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        ensure!(metadata.is_file(), "it is not a file");
+        let reader = WavReader::new(BufReader::with_capacity(BLOCK, file))
+            .context("it is not an intact WAV file")?;
         ensure!(
-            reader.duration() <= MAX_WAV_SAMPLES,
-            "its header declares {} samples, and the limit is {MAX_WAV_SAMPLES}",
-            reader.duration()
+            reader.sample_format().is_some() && reader.channels() > 0,
+            "its samples are compressed or of an unknown kind; save it as 16-bit PCM"
         );
-        Ok(Self(reader))
+        // A file that was written to a pipe declares the greatest length there is.
+        let bytes = metadata.len().saturating_sub(reader.params().data_offset);
+        let length = (bytes / reader.params().frame_bytes() as u64).min(reader.frames() as u64);
+        ensure!(
+            length <= MAX_WAV_SAMPLES,
+            "it has {length} samples, and the limit is {MAX_WAV_SAMPLES}"
+        );
+        Ok(Self {
+            reader,
+            length: length as usize,
+        })
     }
 
     /// Samples a second.
     pub fn rate(&self) -> u32 {
-        self.0.spec().sample_rate
+        self.reader.params().fmt.sample_rate
     }
 
     /// The mean of the channels, where full scale is 1.
-    pub fn mono(self) -> Result<Vec<f32>> {
-        let spec = self.0.spec();
-        match spec.sample_format {
-            SampleFormat::Float => mix(self.0.into_samples::<f32>(), spec.channels),
-            SampleFormat::Int => {
-                let step = 0.5f32.powi(i32::from(spec.bits_per_sample) - 1);
-                let scaled = self
-                    .0
-                    .into_samples::<i32>()
-                    .map(|sample| Ok(sample? as f32 * step));
-                mix(scaled, spec.channels)
+    pub fn mono(mut self) -> Result<Vec<f32>> {
+        let channels = self.reader.channels();
+        let mut mono = Vec::with_capacity(self.length);
+        let mut block = vec![0.0f32; BLOCK];
+        let (mut apart, mut mixed) = (0.0, 0.0);
+        while mono.len() < self.length {
+            let frames = (BLOCK / channels).min(self.length - mono.len());
+            let block = &mut block[..frames * channels];
+            let mut target = InterleavedSlice::new_mut(block, channels, frames)?;
+            let read = self.reader.read_into_float(&mut target)?;
+            ensure!(
+                read == frames,
+                "it breaks off at sample {}",
+                mono.len() + read
+            );
+            if channels == 1 {
+                mono.extend_from_slice(block);
+                continue;
+            }
+            for frame in block.chunks_exact(channels) {
+                let sum: f32 = frame.iter().sum();
+                apart += frame.iter().map(|&x| f64::from(x).powi(2)).sum::<f64>();
+                mixed += f64::from(sum).powi(2);
+                mono.push(sum / channels as f32);
             }
         }
-    }
-}
-
-fn mix(samples: impl Iterator<Item = hound::Result<f32>>, channels: u16) -> Result<Vec<f32>> {
-    let mut mono = Vec::new();
-    let (mut sum, mut channel, mut power) = (0.0, 0, 0.0);
-    for sample in samples {
-        let sample = sample.with_context(|| format!("it breaks off at sample {}", mono.len()))?;
-        power += f64::from(sample).powi(2);
-        sum += sample;
-        channel += 1;
-        if channel == channels {
-            mono.push(sum / f32::from(channels));
-            (sum, channel) = (0.0, 0);
+        if mixed < LEAST_MIXED_POWER * apart {
+            bail!("its channels are in opposite phase and cancel each other; keep one of them");
         }
+        Ok(mono)
     }
-    // With one live channel among n, the mix has 1/n² of the total power.
-    let mixed: f64 = mono
-        .iter()
-        .map(|&x| (f64::from(x) * f64::from(channels)).powi(2))
-        .sum();
-    if mixed < LEAST_MIXED_POWER * power {
-        bail!("its channels are in opposite phase and cancel each other; keep one of them");
-    }
-    Ok(mono)
 }
