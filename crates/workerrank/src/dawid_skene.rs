@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, are_fractions, check_stored, check_tolerance};
 use crate::posterior::{self, FLOOR};
 
+/// The version of the stored form.
+const FORMAT: u32 = 1;
+
 /// The settings of [`DawidSkene`].
 ///
 /// ```
@@ -63,7 +66,7 @@ impl DawidSkeneParams {
         }
         let mut tables = posterior::blank_tables(ratings)?;
         let mut beliefs = posterior::blank_beliefs(ratings)?;
-        posterior::update_beliefs(rows, classes, &mut beliefs, |_, row, belief, _| {
+        posterior::update_beliefs(rows, classes, &[], &mut beliefs, |_, row, belief, _| {
             (row.labels.iter()).for_each(|label| belief[label.index()] += 1.0);
             posterior::normalise(belief);
             0.0
@@ -81,6 +84,7 @@ impl DawidSkeneParams {
             let moved = posterior::update_beliefs(
                 rows,
                 classes,
+                &tables,
                 &mut beliefs,
                 #[inline(always)]
                 |_, row, belief, new| {
@@ -92,6 +96,7 @@ impl DawidSkeneParams {
             converged = moved < self.tolerance * rows.len() as f64;
         };
         Ok(DawidSkene(Fitted {
+            format: FORMAT,
             scale: ratings.scale().clone(),
             prior,
             tables,
@@ -139,6 +144,7 @@ pub struct DawidSkene(Fitted);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Fitted {
+    format: u32,
     scale: Scale,
     prior: Vec<f64>,
     tables: Vec<f64>,
@@ -151,6 +157,10 @@ impl TryFrom<Fitted> for DawidSkene {
     type Error = Error;
 
     fn try_from(fitted: Fitted) -> Result<Self, Error> {
+        check_stored(
+            fitted.format == FORMAT,
+            "its format is not one that this version reads",
+        )?;
         let classes = fitted.scale.category_count();
         let sized = classes > 0
             && fitted.prior.len() == classes

@@ -5,6 +5,7 @@ use petgraph::unionfind::UnionFind;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{are_fractions, check_stored};
+use crate::posterior::rows_of;
 use crate::{Consensus, Error};
 
 /// Each rater's bias and overlap, the groups that never meet, and the study's agreement and grades
@@ -159,10 +160,7 @@ impl Diagnostics {
 
 /// Counts each rater's ratings and overlap, and puts the raters in groups.
 fn link(ratings: &Ratings, profiles: &mut [Profile]) -> Result<Vec<Group>, Error> {
-    let (starts, raters) = match ratings.by_item() {
-        Ok(rows) => (rows.starts(), rows.ids()),
-        Err(_) => (ratings.values_by_item()).map(|rows| (rows.starts(), rows.ids()))?,
-    };
+    let (starts, raters) = rows_of(ratings)?;
     let rows = (starts.windows(2)).map(|ends| &raters[ends[0] as usize..ends[1] as usize]);
     let mut links = UnionFind::new(profiles.len());
     for row in rows.clone() {

@@ -3,6 +3,7 @@
 mod anchored;
 mod classes;
 mod consensus;
+mod continuous;
 mod dawid_skene;
 mod diagnostics;
 mod error;

@@ -3,8 +3,8 @@
 use kappa_agreement::{RaterId, Ratings, Weights};
 use serde::{Deserialize, Serialize};
 
-use crate::RaterGraph;
 use crate::error::{Error, check_stored, check_tolerance};
+use crate::{Edge, RaterGraph};
 
 /// Scores closer than this share of themselves are tied.
 const TIE: f64 = 1e-9;
@@ -120,10 +120,8 @@ impl WorkerRank {
     fn solve(&self, graph: &RaterGraph) -> Result<Vec<f64>, Error> {
         let raters = graph.rater_count();
         let mut sums = vec![0.0; raters];
-        for edge in graph.edges() {
-            sums[edge.first.index()] += edge.kappa;
-            sums[edge.second.index()] += edge.kappa;
-        }
+        let runs: Vec<&[Edge]> = graph.edges().chunk_by(|a, b| a.first == b.first).collect();
+        add_product(&runs, 1.0, &vec![1.0; raters], &mut sums);
         // Any diagonal entry gives a rater without edges the first term alone.
         (sums.iter_mut().filter(|sum| **sum == 0.0)).for_each(|sum| *sum = 1.0);
 
@@ -142,15 +140,7 @@ impl WorkerRank {
                 direction[rater] = residual[rater] / sums[rater] + kept;
                 image[rater] = sums[rater] * direction[rater];
             }
-            for edges in graph.edges().chunk_by(|a, b| a.first == b.first) {
-                let first = edges[0].first.index();
-                let (sent, mut received) = (self.damping * direction[first], 0.0);
-                for edge in edges {
-                    received += edge.kappa * direction[edge.second.index()];
-                    image[edge.second.index()] -= edge.kappa * sent;
-                }
-                image[first] -= self.damping * received;
-            }
+            add_product(&runs, -self.damping, &direction, &mut image);
             let step = norm / (direction.iter().zip(&image).map(|(a, b)| a * b)).sum::<f64>();
             if iterations == self.max_iterations || !(step.is_finite() && step > 0.0) {
                 return Err(Error::NotConverged { iterations, change });
@@ -161,6 +151,26 @@ impl WorkerRank {
             }
             (iterations, last_norm) = (iterations + 1, norm);
         }
+    }
+}
+
+/// Adds `factor · K · vector` to `sums`. Each run holds the edges that have one first rater.
+fn add_product(runs: &[&[Edge]], factor: f64, vector: &[f64], sums: &mut [f64]) {
+    let sums = &mut sums[..vector.len()];
+    for run in runs {
+        let first = run[0].first.index();
+        let sent = factor * vector[first];
+        let mut exchange = |edge: &Edge| {
+            sums[edge.second.index()] += edge.kappa * sent;
+            edge.kappa * vector[edge.second.index()]
+        };
+        // In fours, so that an addition need not wait for the one before.
+        let (fours, rest) = run.as_chunks::<4>();
+        let mut received: f64 = rest.iter().map(&mut exchange).sum();
+        for [a, b, c, d] in fours {
+            received += (exchange(a) + exchange(b)) + (exchange(c) + exchange(d));
+        }
+        sums[first] += factor * received;
     }
 }
 

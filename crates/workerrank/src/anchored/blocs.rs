@@ -17,8 +17,14 @@ const MIN_SHARED: u32 = 8;
 const MIN_LIKENESS: f64 = 0.35;
 /// A group takes in the raters who are at least this share as like its founder as the closest is.
 const MEMBERSHIP: f64 = 0.7;
-/// Likeness is sought on this many pairs of ratings at most, from the items with the fewest.
-const MAX_MEETINGS: u64 = 1_000_000_000;
+/// Likeness is sought on a sample of the items if they hold more pairs of ratings than this, plus
+/// [`MEETINGS_A_RATING`] for each rating.
+const MAX_MEETINGS: u64 = 100_000_000;
+const MEETINGS_A_RATING: u64 = 20;
+/// Three or more raters who agree this well are either flawless or copies.
+const COPIES: f64 = 0.95;
+/// If they rated fewer items than this, other items show how well the outsiders agree.
+const WITNESSED_ITEMS: usize = 100;
 
 pub(crate) struct Blocs {
     /// Each rater's bloc, counted from 0.
@@ -47,9 +53,11 @@ impl Voices<'_> {
 }
 
 impl Blocs {
+    /// Raters who are `proven` by gold items join no bloc.
     pub(super) fn find(
         table: &Ratings,
         judged: &[bool],
+        proven: &[bool],
         distances: &WeightMatrix,
     ) -> Result<Self, Error> {
         let search = Search::new(table, judged)?;
@@ -60,7 +68,7 @@ impl Blocs {
             alike.iter().map(|pair| pair.1).fold(0.0, f64::max)
         });
         let mut membership: Vec<Option<u32>> = vec![None; raters];
-        let (mut tried, mut inside) = (vec![false; raters], vec![false; raters]);
+        let (mut tried, mut inside) = (proven.to_vec(), vec![false; raters]);
         let (mut meetings, mut count) = (buffer(), 0);
         // The closest go first: where two groups contradict each other, they are the suspects.
         for founder in crate::rank::best_first(raters, |rater| closest[rater]) {
@@ -73,11 +81,11 @@ impl Blocs {
             let mut alike = search.alike(founder, false, &mut meetings);
             let least = MEMBERSHIP * closest[founder.index()];
             alike.retain(|(rater, likeness)| {
-                *likeness >= least && membership[rater.index()].is_none()
+                *likeness >= least && membership[rater.index()].is_none() && !proven[rater.index()]
             });
             let group = || (alike.iter().map(|pair| pair.0.index())).chain([founder.index()]);
             group().for_each(|rater| (tried[rater], inside[rater]) = (true, true));
-            if search.stands_apart(founder, &inside, &membership, distances) {
+            if search.stands_apart(founder, alike.len() + 1, &inside, &membership, distances) {
                 group().for_each(|rater| membership[rater] = Some(count));
                 count += 1;
             }
@@ -130,6 +138,7 @@ struct Search<'a> {
     by_item: ItemRows<'a>,
     by_rater: Rows<'a, RaterId, ItemId, Category>,
     searched: Vec<bool>,
+    witnessed: Vec<ItemId>,
     classes: usize,
     /// Each rater's shares of the labels.
     habits: Vec<f64>,
@@ -140,16 +149,18 @@ impl<'a> Search<'a> {
         let (by_item, classes) = (table.by_item()?, table.scale().category_count());
         let mut items: Vec<ItemId> = table.items().iter().collect();
         items.retain(|item| judged[item.index()]);
-        items.sort_by_key(|&item| by_item.row(item).len());
+        let cost = |item: ItemId| (by_item.row(item).len() as u64).pow(2) / 2;
+        let ratings: usize = items.iter().map(|&item| by_item.row(item).len()).sum();
+        let budget = MAX_MEETINGS + MEETINGS_A_RATING * ratings as u64;
+        // An item that nearly everyone in a huge crowd rated would leave no room for the others.
+        items.retain(|&item| cost(item) <= budget / u64::from(2 * MIN_SHARED));
+        let share = budget as f64 / items.iter().map(|&item| cost(item)).sum::<u64>() as f64;
+        // Multiples of the golden ratio spread evenly, whatever period the items have.
+        items.retain(|item| (item.index() as f64 * 0.618_033_988_749_895).fract() < share);
         let mut searched = vec![false; judged.len()];
         let mut habits = vec![0.0; table.raters().len() * classes];
-        let mut meetings = 0;
-        for item in items {
+        for &item in &items {
             let row = by_item.row(item);
-            meetings += (row.len() as u64).pow(2) / 2;
-            if meetings > MAX_MEETINGS {
-                break;
-            }
             searched[item.index()] = true;
             (row.iter())
                 .for_each(|(rater, label)| habits[rater.index() * classes + label.index()] += 1.0);
@@ -162,6 +173,11 @@ impl<'a> Search<'a> {
             by_item,
             by_rater: table.by_rater()?,
             searched,
+            witnessed: (items
+                .iter()
+                .step_by(items.len() / WITNESSED_ITEMS + 1)
+                .copied())
+            .collect(),
             classes,
             habits,
         })
@@ -210,42 +226,65 @@ impl<'a> Search<'a> {
     fn stands_apart(
         &self,
         founder: RaterId,
+        raters: usize,
         inside: &[bool],
         membership: &[Option<u32>],
         distances: &WeightMatrix,
     ) -> bool {
         let [mut within, mut across, mut without] = [(); 3].map(|()| Pairs::new(self.classes));
         let (mut members, mut outsiders) = (Vec::new(), Vec::new());
-        for (item, _) in self.rows_of(founder) {
+        let split = |item: ItemId, members: &mut Votes, outsiders: &mut Votes| {
             members.clear();
             outsiders.clear();
             for (rater, label) in self.by_item.row(item).iter() {
                 if inside[rater.index()] {
-                    count(&mut members, label);
+                    count(members, label);
                 } else if membership[rater.index()].is_none() {
-                    count(&mut outsiders, label);
+                    count(outsiders, label);
                 }
             }
-            if within.add(&members, None) {
-                across.add(&members, Some(&outsiders));
+        };
+        let mut unshared = 0.0;
+        for (item, _) in self.rows_of(founder) {
+            split(item, &mut members, &mut outsiders);
+            if within.add(&members, None) && across.add(&members, Some(&outsiders)) {
+                unshared += size(&outsiders).recip();
                 without.add(&outsiders, None);
             }
         }
-        let noise = without.variance.sqrt();
-        let [within, across, without] =
-            [within, across, without].map(|pairs| Disagreement::of(&pairs.table, distances));
-        if without.items < (within.items / 2.0).max(f64::from(MIN_SHARED)) - 0.01 {
+        let sum = |pairs: &Pairs| Disagreement::of(&pairs.table, distances);
+        let (within, across, beside) = (sum(&within), sum(&across), sum(&without));
+        if beside.items < (within.items / 2.0).max(f64::from(MIN_SHARED)) - 0.01 {
             return false;
         }
+        let are_copies = raters > 2 && within.kappa() > COPIES;
+        if are_copies && beside.items < WITNESSED_ITEMS as f64 - 0.01 {
+            let own = self.by_rater.row(founder);
+            for &item in (self.witnessed.iter()).filter(|&&item| own.get(item).is_none()) {
+                split(item, &mut members, &mut outsiders);
+                without.add(&outsiders, None);
+            }
+        }
+        let (noise, without) = (without.variance.sqrt(), sum(&without));
         let outside = without.kappa() - 2.0 * noise / without.items;
-        let expected = (within.kappa().max(0.0) * outside.max(0.0)).sqrt();
-        let shortfall = expected - across.kappa().max(0.0);
-        shortfall > (expected / 2.0).max(1.5 / across.items.sqrt())
+        // The group was picked for being alike, so some of its likeness is luck.
+        let inside = within.kappa() - 2.0 * (1.0 - within.kappa().powi(2)) / within.items.sqrt();
+        let expected = (inside.max(0.0) * outside.max(0.0)).sqrt();
+        let shortfall = expected - across.correlation([&within, &beside]).max(0.0);
+        // The variance of the outsiders' mean label: what they share, and what is left of the rest.
+        let shared = without.kappa().max(0.0);
+        let variance = shared + (1.0 - shared) * unshared / across.items;
+        let errors = if are_copies { 1.0 } else { 2.0 };
+        shortfall > (expected / 2.0).max(errors * (variance / across.items).sqrt())
     }
 }
 
 /// The labels that some raters gave one item, each with its count.
 type Votes = Vec<(Category, f64)>;
+
+fn size(votes: &Votes) -> f64 {
+    votes.iter().map(|vote| vote.1).sum()
+}
 
 fn count(votes: &mut Votes, label: Category) {
     match votes.iter_mut().find(|(given, _)| *given == label) {
@@ -274,7 +313,6 @@ impl Pairs {
     /// Adds the pairs between two sets of raters, or within one. Returns whether there were any.
     fn add(&mut self, ours: &Votes, theirs: Option<&Votes>) -> bool {
         let (own, theirs) = (f64::from(theirs.is_none()), theirs.unwrap_or(ours));
-        let size = |votes: &Votes| votes.iter().map(|vote| vote.1).sum::<f64>();
         let pairs = size(ours) * (size(theirs) - own);
         if pairs <= 0.0 {
             return false;

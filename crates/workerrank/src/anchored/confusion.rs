@@ -81,7 +81,7 @@ impl Crowd {
         let tables = tables.chunks_exact_mut(classes * classes);
         let mut work: Vec<_> = self.raters.iter_mut().zip(tables).collect();
         parallel::map_chunks(&mut work, RATERS_PER_CHUNK, |_, chunk| {
-            let mut smooth = vec![0.0; classes * classes];
+            let mut smooth = vec![0.0; (classes + 2) * classes];
             for (rater, counts) in chunk {
                 rater.learn(prior, counts, steps, &mut smooth);
             }
@@ -153,15 +153,22 @@ impl Rater {
 }
 
 impl Habits {
-    /// Writes the smooth table, by class and then label.
+    /// Writes the smooth table, by class and then label. Two rows after it are working space.
     fn fill(&self, prior: &Prior, smooth: &mut [f64]) {
         let classes = self.lean.len();
-        let closeness = prior.closeness.chunks_exact(classes);
-        for (row, closeness) in smooth.chunks_exact_mut(classes).zip(closeness) {
-            for ((cell, near), lean) in row.iter_mut().zip(closeness).zip(&self.lean) {
-                *cell = self.skill[0] * near[0] + self.skill[1] * near[1] + lean;
+        let (table, factors) = smooth.split_at_mut(classes * classes);
+        let (by_distance, by_label) = factors.split_at_mut(classes);
+        // Closeness depends on the distance alone, and the first row has every distance.
+        for (factor, near) in by_distance.iter_mut().zip(&prior.closeness) {
+            *factor = self.skill[0] * near[0] + self.skill[1] * near[1];
+        }
+        by_label.copy_from_slice(&self.lean);
+        posterior::exponentiate(by_distance);
+        posterior::exponentiate(by_label);
+        for (class, row) in table.chunks_exact_mut(classes).enumerate() {
+            for (label, cell) in row.iter_mut().enumerate() {
+                *cell = by_distance[class.abs_diff(label)] * by_label[label] + f64::MIN_POSITIVE;
             }
-            posterior::exponentiate(row);
             posterior::normalise(row);
         }
     }

@@ -3,29 +3,29 @@
 //! Expectation and maximisation alternate as in Dawid-Skene, with three changes. Raters who answer
 //! as a bloc count as one ([`blocs`]). A rater's table is drawn towards a smooth one that knows the
 //! order of the grades and what the crowd is like ([`confusion`]). And part of every belief is a
-//! vote weighted by [`reliability`]: left alone, the model takes errors that raters share for
+//! [`vote`] weighted by [`reliability`]: left alone, the model takes errors that raters share for
 //! evidence, and its classes drift away from the grades that they are named after.
 
 mod blocs;
 mod confusion;
 mod reliability;
+mod vote;
 
 use kappa_agreement::{Ratings, Weights};
 
 use crate::Error;
-use crate::posterior::{self, ItemRow};
+use crate::posterior;
 pub(crate) use blocs::Blocs;
 use confusion::Crowd;
 pub(crate) use reliability::Reliabilities;
+use vote::vote;
 
-/// The part of each belief that the vote decides.
-const VOTE_SHARE: f64 = 0.2;
-/// The weight of the classes' shares in a vote, against that of the average rater. It decides the
+/// The weight of the model's own belief in a vote, against that of the average rater. It decides the
 /// vote where only worthless raters took part.
-const PRIOR_VOTE: f64 = 0.01;
+const MODEL_VOTE: f64 = 0.01;
 /// The fit ends when a round moves less than this much probability on the average item.
 const TOLERANCE: f64 = 1e-4;
-const MAX_ROUNDS: usize = 60;
+const MAX_ROUNDS: usize = 40;
 
 pub(crate) struct Fit {
     /// The probability of each class, by item.
@@ -47,19 +47,24 @@ pub(crate) fn fit(
     let mut beliefs = posterior::blank_beliefs(table)?;
     let distances = Weights::default_for(table.scale()).matrix(table.scale())?;
     progress(0, MAX_ROUNDS);
-    let blocs = Blocs::find(table, judged, &distances)?;
     let known = |item: usize| gold.get(item).copied().flatten().map(usize::from);
+    for (item, class) in (0..gold.len()).filter_map(|item| Some((item, known(item)?))) {
+        beliefs[item * classes + class] = 1.0;
+    }
+    let is_test = |item: usize| judged[item] && known(item).is_some();
+    posterior::tally(rows, classes, &beliefs, is_test, &mut tables);
+    let tested = Reliabilities::new(&tables, &distances);
+    let blocs = Blocs::find(table, judged, &tested.proven(), &distances)?;
     // An item with one voice would only tell how well its rater agrees with themselves.
     let telling: Vec<bool> = (0..rows.len())
         .map(|item| judged[item] && (known(item).is_some() || blocs.voices(item).total() > 1.5))
         .collect();
     let judged_count = judged.iter().filter(|&&judged| judged).count();
 
-    let equal = vec![1.0; table.raters().len()];
-    posterior::update_beliefs(rows, classes, &mut beliefs, |item, row, belief, _| {
-        match known(item) {
-            Some(class) => belief[class] = 1.0,
-            None => vote(row, blocs.voices(item), &equal, belief),
+    let start = tested.start_weights();
+    posterior::update_beliefs(rows, classes, &[], &mut beliefs, |item, row, belief, _| {
+        if known(item).is_none() {
+            vote(row, blocs.voices(item), &start, belief);
         }
         0.0
     });
@@ -70,14 +75,17 @@ pub(crate) fn fit(
         posterior::tally(rows, classes, &beliefs, |item| telling[item], &mut tables);
         let reliabilities = Reliabilities::new(&tables, &distances);
         let weights = reliabilities.vote_weights();
-        let prior_vote = PRIOR_VOTE * reliabilities.mean_vote_weight();
+        let share = vote::share(&reliabilities, classes);
+        let model_vote = MODEL_VOTE * reliabilities.mean_vote_weight();
         crowd.learn(&mut tables, if round == 0 { 3 } else { 1 });
         let moved = posterior::update_beliefs(
             rows,
             classes,
+            &tables,
             &mut beliefs,
             #[inline(always)]
             |item, row, belief, new| {
+                posterior::fetch_ahead(rows, item, &weights, |rater, _| [rater]);
                 if known(item).is_some() {
                     return 0.0;
                 }
@@ -85,10 +93,10 @@ pub(crate) fn fit(
                 let before = posterior::most_probable(belief);
                 let held = belief[before];
                 posterior::infer(row, |place| voices.of(place), &prior, &tables, new);
-                (belief.iter_mut().zip(&prior)).for_each(|(vote, p)| *vote = prior_vote * p);
+                (belief.iter_mut().zip(&*new)).for_each(|(vote, p)| *vote = model_vote * p);
                 vote(row, voices, &weights, belief);
                 for (belief, inferred) in belief.iter_mut().zip(new) {
-                    *belief = *inferred + VOTE_SHARE * (*belief - *inferred);
+                    *belief = *inferred + share * (*belief - *inferred);
                 }
                 f64::from(judged[item]) * (belief[before] - held).abs()
             },
@@ -105,15 +113,6 @@ pub(crate) fn fit(
         }
         progress(round, MAX_ROUNDS);
     }
-}
-
-/// Adds an item's weighted votes to `shares`, and scales them to sum to 1.
-#[inline(always)]
-fn vote(row: ItemRow, voices: blocs::Voices, weights: &[f64], shares: &mut [f64]) {
-    for (place, (rater, label)) in row.iter().enumerate() {
-        shares[label.index()] += voices.of(place) * weights[rater.index()];
-    }
-    posterior::normalise(shares);
 }
 
 /// Each class's share of the judged items, by Laplace's rule.

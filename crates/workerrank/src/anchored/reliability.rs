@@ -39,6 +39,14 @@ impl Disagreement {
     pub fn kappa(&self) -> f64 {
         kappa(self.observed, self.by_chance)
     }
+
+    /// The agreement beyond chance between two sets of raters, on the scale of the variation
+    /// `within` each. Unlike their kappa, it does not fall when one set is stricter.
+    pub fn correlation(&self, within: [&Self; 2]) -> f64 {
+        let [first, second] = within.map(|set| set.by_chance / set.items);
+        let covariance = (self.by_chance - self.observed) / self.items;
+        covariance / (first * second).sqrt().max(1e-12)
+    }
 }
 
 fn kappa(observed: f64, by_chance: f64) -> f64 {
@@ -53,13 +61,14 @@ fn kappa(observed: f64, by_chance: f64) -> f64 {
 pub(crate) struct Reliability {
     pub kappa: f64,
     pub standard_error: f64,
-    has_evidence: bool,
+    /// The number of ratings that the rater was judged on.
+    pub items: f64,
 }
 
 impl Reliability {
     /// The fourth power lets one rater at 0.8 outvote six at 0.5, and keeps raters who are about as
     /// good about equal.
-    fn vote_weight(&self) -> f64 {
+    pub(super) fn vote_weight(&self) -> f64 {
         self.kappa.clamp(0.01, 0.95).powi(4)
     }
 }
@@ -91,7 +100,7 @@ impl Reliabilities {
             Reliability {
                 kappa,
                 standard_error: ((1.0 - kappa * kappa) / items).sqrt(),
-                has_evidence: sums.items > 0.0,
+                items: sums.items,
             }
         };
         let raters = sums.iter().map(judge).collect();
@@ -102,9 +111,23 @@ impl Reliabilities {
         self.raters.iter().map(Reliability::vote_weight).collect()
     }
 
+    /// Milder weights for a first vote, from gold items that may be few. Equal without any.
+    pub(super) fn start_weights(&self) -> Vec<f64> {
+        let weight = |rater: &Reliability| (SLIGHT + rater.kappa.max(0.0)).powi(2);
+        self.raters.iter().map(weight).collect()
+    }
+
+    /// Whether each rater was tested, and surely agrees more than slightly.
+    pub(super) fn proven(&self) -> Vec<bool> {
+        let is_proven = |rater: &Reliability| {
+            rater.items >= PRIOR_ITEMS && rater.kappa - 2.0 * rater.standard_error > SLIGHT
+        };
+        self.raters.iter().map(is_proven).collect()
+    }
+
     /// Over the raters who could be judged; 0 if there are none.
     pub(super) fn mean_vote_weight(&self) -> f64 {
-        let judged = self.raters.iter().filter(|rater| rater.has_evidence);
+        let judged = self.raters.iter().filter(|rater| rater.items > 0.0);
         judged.clone().map(Reliability::vote_weight).sum::<f64>() / judged.count().max(1) as f64
     }
 

@@ -23,13 +23,15 @@ pub enum Method {
     /// - A rater has a table of how they label items of each grade, as in Dawid-Skene. It is drawn
     ///   towards a smooth table that respects the order of the grades, and that towards the
     ///   crowd's, so that a few ratings cannot make anyone an expert.
-    /// - A fifth of the belief about an item is a vote weighted by reliability, which keeps the
-    ///   model's grades tied to those that good raters give.
+    /// - Part of the belief about an item is a vote weighted by reliability, which keeps the model's
+    ///   grades tied to those that good raters give. The part is up to 40%, and grows where raters
+    ///   differ much in skill or have rated little.
     /// - Raters who agree with each other far more than their agreement with everyone else allows
     ///   count as one.
     ///
     /// On a continuous scale, or one with more than 15 grades, raters are judged on nine bands that
-    /// hold equal numbers of ratings, and a score is the weighted mean of the item's ratings.
+    /// hold equal numbers of ratings, and a score is the mean of the item's ratings less their
+    /// raters' biases, each weighted by its rater's precision.
     #[default]
     Default,
 }

@@ -9,6 +9,7 @@ use kappa_agreement::{Category, ItemId, RaterId, Ratings, Scale};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, are_fractions, check_stored};
+use crate::posterior::rows_of;
 pub use method::Method;
 pub use panel::{Standing, Suspicion};
 pub use params::ConsensusParams;
@@ -149,10 +150,10 @@ impl Consensus {
     }
 
     pub(crate) fn check_table(&self, ratings: &Ratings) -> Result<(), Error> {
+        let starts = rows_of(ratings)?.0;
         let same = ratings.scale() == self.scale()
-            && ratings.items().len() == self.0.items.len()
             && ratings.raters().len() == self.0.raters.len()
-            && ratings.len() == self.0.weights.len();
+            && starts == self.0.starts;
         same.then_some(()).ok_or(Error::OtherTable)
     }
 }

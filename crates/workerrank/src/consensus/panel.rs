@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::classes::Classes;
 use crate::error::are_fractions;
-use crate::{Error, Ranking, anchored, posterior};
+use crate::{Error, Ranking, anchored, continuous, posterior};
 
 /// What a [`Consensus`](crate::Consensus) makes of one rater.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -76,6 +76,8 @@ pub(super) struct Panel {
     pub weights: Vec<f64>,
     /// Whether each item has more than one independent rating that counts.
     pub seconded: Vec<bool>,
+    /// What is taken off each rater's values before they are averaged; empty for nothing.
+    pub biases: Vec<f64>,
     /// By item and class.
     pub beliefs: Vec<f64>,
 }
@@ -129,25 +131,31 @@ impl Panel {
             weights: weights.collect(),
             standings,
             seconded,
+            biases: Vec::new(),
             beliefs,
         })
     }
 
     pub fn of_model(
+        ratings: &Ratings,
         classes: &Classes,
         judged: &[bool],
         gold: &[Option<f64>],
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Self, Error> {
         let class = |value: &Option<f64>| value.map(|value| classes.of(value) as u16);
-        let gold: Vec<Option<u16>> = gold.iter().map(class).collect();
+        let known: Vec<Option<u16>> = gold.iter().map(class).collect();
         let anchored::Fit {
             beliefs,
             reliabilities,
             blocs,
-        } = anchored::fit(&classes.table, judged, &gold, progress)?;
+        } = anchored::fit(&classes.table, judged, &known, progress)?;
 
-        let votes = reliabilities.vote_weights();
+        let (mut votes, mut biases) = (reliabilities.vote_weights(), Vec::new());
+        if classes.are_bands() {
+            let habits = continuous::fit(ratings.values_by_item()?, &blocs, judged, gold, &votes);
+            (votes, biases) = (habits.precisions, habits.biases);
+        }
         let greatest = votes.iter().copied().fold(0.0, f64::max);
         let standings: Vec<Standing> = (reliabilities
             .raters
@@ -173,6 +181,7 @@ impl Panel {
             standings,
             weights,
             seconded,
+            biases,
             beliefs,
         })
     }

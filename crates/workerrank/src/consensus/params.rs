@@ -105,7 +105,7 @@ impl ConsensusParams {
                 let ranking = self.worker_rank.fit_on(ratings, Some(&judged))?;
                 Panel::of_covering_set(&classes.table, &judged, &ranking)?
             }
-            Method::Default => Panel::of_model(&classes, &judged, &gold, &mut progress)?,
+            Method::Default => Panel::of_model(ratings, &classes, &judged, &gold, &mut progress)?,
         };
         let jury = Jury::new(ratings, &classes, self.method == Method::Default)?;
         let items = jury.verdicts(&mut panel, &gold);

@@ -8,6 +8,9 @@ use crate::Error;
 use crate::classes::Classes;
 use crate::posterior::{self, ItemRows};
 
+/// The bits of a modelled score that count, below the spread of its ratings.
+const SCORE_BITS: f64 = 32.0;
+
 /// What a [`Consensus`](crate::Consensus) makes of one item.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -75,7 +78,8 @@ impl<'a> Jury<'a> {
         let size = self.classes.count();
         let verdict = |(item, belief): (usize, &mut [f64])| {
             let known = gold.get(item).copied().flatten();
-            let value = known.unwrap_or_else(|| self.decide(item, &panel.weights, belief));
+            let value =
+                known.unwrap_or_else(|| self.decide(item, &panel.weights, &panel.biases, belief));
             let class = self.classes.of(value);
             if known.is_some() {
                 belief.fill(0.0);
@@ -101,7 +105,7 @@ impl<'a> Jury<'a> {
     }
 
     /// An item's score, or on a nominal scale the number of its category.
-    fn decide(&self, item: usize, weights: &[f64], belief: &[f64]) -> f64 {
+    fn decide(&self, item: usize, weights: &[f64], biases: &[f64], belief: &[f64]) -> f64 {
         let (grades, starts) = (self.scale.values(), self.rows.starts());
         let (mut sum, mut total, mut least, mut greatest) = (0.0, 0.0, f64::MAX, f64::MIN);
         for place in starts[item] as usize..starts[item + 1] as usize {
@@ -109,7 +113,11 @@ impl<'a> Jury<'a> {
                 Some(numbers) => numbers[place],
                 None => grades[self.rows.labels()[place].index()],
             };
-            (sum, total) = (sum + weights[place] * value, total + weights[place]);
+            let bias = biases.get(self.rows.ids()[place].index()).unwrap_or(&0.0);
+            (sum, total) = (
+                sum + weights[place] * (value - bias),
+                total + weights[place],
+            );
             (least, greatest) = (least.min(value), greatest.max(value));
         }
         if least == greatest {
@@ -118,14 +126,24 @@ impl<'a> Jury<'a> {
         if !self.scale.is_ordered() {
             return grades[posterior::most_probable(belief)];
         }
-        let mean = (sum / total).clamp(least, greatest);
+        // The order of the raters, and so their names, moves a sum's last bits. That must not decide
+        // on which side of a half a score falls.
+        let step = ((greatest - least).log2().floor() - SCORE_BITS)
+            .exp2()
+            .max(f64::MIN_POSITIVE);
+        let settle = |score: f64| (score / step).round() * step;
+        let mean = match biases.is_empty() {
+            true => sum / total,
+            false => settle(sum / total),
+        };
+        let mean = mean.clamp(least, greatest);
         if !self.modelled {
             return mean;
         }
         // The expected grade picks the label, but hugs whole grades. The weighted mean tells a
         // 1, 1, 1, 2 from a 1, 1, 1, 1, so it has half the say on the place within that grade.
         let expected: f64 = belief.iter().zip(grades).map(|(p, grade)| p * grade).sum();
-        let class = self.classes.of(expected);
+        let class = self.classes.of(settle(expected));
         let edge = |other: Option<&f64>| {
             other.map_or(grades[class], |g| {
                 grades[class] + 0.49 * (g - grades[class])

@@ -1,11 +1,13 @@
 //! The graph of agreement between raters (section 3.4.1 of the paper).
 
-use kappa_agreement::{RaterId, Ratings, WeightMatrix, Weights};
+mod moments;
+mod tables;
+
+use kappa_agreement::{RaterId, Ratings, Weights};
 use petgraph::graph::{NodeIndex, UnGraph};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, check_limit};
-use crate::parallel;
 use crate::posterior::{ItemRows, MAX_CELLS};
 
 /// The most pairs of raters that a [`RaterGraph`] may have to join, and the most raters in one.
@@ -87,27 +89,26 @@ impl RaterGraph {
         weights: &Weights,
         judged: Option<&[bool]>,
     ) -> Result<Self, Error> {
-        let weights = weights.matrix(ratings.scale())?;
-        let (by_item, raters) = (ratings.by_item()?, ratings.raters().len());
-        check_size(by_item, raters as u64, weights.size() as u64)?;
-        let by_rater = ratings.by_rater()?;
-        let buffer = || Partners::new(raters, weights.size());
-        let edges = parallel::map_with(raters, buffer, |partners, rater| {
-            let rater = RaterId::new(rater as u32);
-            for (item, label) in by_rater.row(rater).iter() {
-                if judged.is_some_and(|judged| !judged[item.index()]) {
-                    continue;
-                }
-                let row = by_item.row(item);
-                let later = row.ids.iter().zip(row.labels).rev();
-                for (&other, theirs) in later.take_while(|(other, _)| **other != rater) {
-                    partners.count(other, label.index(), theirs.index());
-                }
-            }
-            partners.take_edges(rater, &weights)
-        });
-        let edges = edges.concat();
-        Ok(Self { raters, edges })
+        let (scale, rows) = (ratings.scale(), ratings.by_item()?);
+        let (matrix, size) = (
+            weights.matrix(scale)?,
+            Size::of(rows, ratings.raters().len()),
+        );
+        let parts = if moments::suit(scale, weights, rows, &size) {
+            size.check(1)?;
+            moments::edges(rows, judged, matrix.size(), &size)
+        } else {
+            size.check(matrix.size().pow(2) as u64)?;
+            tables::edges(ratings, judged, &matrix)?
+        };
+        let join = |mut edges: Vec<Edge>, more: Vec<Edge>| {
+            edges.extend(more);
+            edges
+        };
+        Ok(Self {
+            raters: size.raters,
+            edges: parts.into_iter().reduce(join).unwrap_or_default(),
+        })
     }
 
     /// A graph from kappas that are already known, as `(rater, rater, kappa)` with raters counted
@@ -174,70 +175,40 @@ impl RaterGraph {
     }
 }
 
-fn check_size(by_item: ItemRows, raters: u64, categories: u64) -> Result<(), Error> {
-    let pairs_of = |count: u64| count * count.saturating_sub(1) / 2;
-    let meetings: u64 = by_item.iter().map(|row| pairs_of(row.len() as u64)).sum();
-    // A pair needs two shared items to have a kappa above zero.
-    let pairs = pairs_of(raters).min(meetings / 2);
-    check_limit("pairs of raters to compare", pairs, MAX_RATER_PAIRS)?;
-    let cells = categories * categories;
-    check_limit("cells in the raters' tables", raters * cells, MAX_CELLS)?;
-    check_limit("comparisons", meetings + pairs * cells, MAX_COMPARISONS)
+/// How much work a table's graph is.
+struct Size {
+    raters: usize,
+    all_pairs: u64,
+    /// The pairs of ratings that share an item.
+    meetings: u64,
 }
 
-/// One rater's contingency table with each of the raters met so far.
-struct Partners {
-    categories: usize,
-    /// For each rater, a place in `met`.
-    places: Vec<u32>,
-    /// Each partner, and the number of shared items.
-    met: Vec<(RaterId, u32)>,
-    tables: Vec<u32>,
-}
-
-impl Partners {
-    const UNMET: u32 = u32::MAX;
-
-    fn new(raters: usize, categories: usize) -> Self {
+impl Size {
+    fn of(rows: ItemRows, raters: usize) -> Self {
+        let pairs = |count: usize| count as u64 * (count as u64).saturating_sub(1) / 2;
         Self {
-            categories,
-            places: vec![Self::UNMET; raters],
-            met: Vec::new(),
-            tables: Vec::new(),
+            raters,
+            all_pairs: pairs(raters),
+            meetings: (rows.starts().windows(2))
+                .map(|ends| pairs((ends[1] - ends[0]) as usize))
+                .sum(),
         }
     }
 
-    #[inline]
-    fn count(&mut self, partner: RaterId, ours: usize, theirs: usize) {
-        let size = self.categories;
-        let place = &mut self.places[partner.index()];
-        if *place == Self::UNMET {
-            *place = self.met.len() as u32;
-            self.met.push((partner, 0));
-            self.tables.resize(self.met.len() * size * size, 0);
-        }
-        let place = *place as usize;
-        self.met[place].1 += 1;
-        self.tables[(place * size + ours) * size + theirs] += 1;
-    }
-
-    /// The edges from `first` to its partners. Leaves the buffer empty.
-    fn take_edges(&mut self, first: RaterId, weights: &WeightMatrix) -> Vec<Edge> {
-        let tables = self.tables.chunks_exact(self.categories * self.categories);
-        let mut edges = Vec::new();
-        for ((second, shared), table) in self.met.drain(..).zip(tables) {
-            self.places[second.index()] = Self::UNMET;
-            let kappa = (shared > 1).then(|| weights.kappa(table)).flatten();
-            if let Some(kappa) = kappa.filter(|&kappa| kappa > ROUNDING) {
-                edges.push(Edge {
-                    first,
-                    second,
-                    kappa,
-                });
-            }
-        }
-        self.tables.clear();
-        edges.sort_unstable_by_key(|edge| edge.second);
-        edges
+    /// Each pair of raters takes `cells` numbers.
+    fn check(&self, cells: u64) -> Result<(), Error> {
+        // A pair needs two shared items to have a kappa above zero.
+        let pairs = self.all_pairs.min(self.meetings / 2);
+        check_limit("pairs of raters to compare", pairs, MAX_RATER_PAIRS)?;
+        check_limit(
+            "cells in the raters' tables",
+            self.raters as u64 * cells,
+            MAX_CELLS,
+        )?;
+        check_limit(
+            "comparisons",
+            self.meetings + pairs * cells,
+            MAX_COMPARISONS,
+        )
     }
 }
