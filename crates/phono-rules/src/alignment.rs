@@ -16,7 +16,7 @@ pub use costs::{Costs, UnitCosts};
 pub(crate) use costs::{SegmentCosts, validate};
 pub use phonetic::PhoneticCosts;
 
-use crate::{MAX_ACCEPTED, MAX_PROMPT_PHONES, MAX_WORDS};
+use crate::{MAX_ACCEPTED, MAX_PROMPT_PHONES, MAX_WORDS, Rule};
 
 /// The most phones on either side of one alignment: several minutes of speech.
 pub const MAX_PHONES: usize = 4096;
@@ -71,6 +71,12 @@ pub enum AlignError {
         covered: (usize, usize),
         /// The lengths of the strings.
         given: (usize, usize),
+    },
+    /// A comparison is counted with pronunciations other than those that it was made with.
+    #[error("{rule} does not fit the pronunciation: the comparison is of another word")]
+    OtherWord {
+        /// The first error that does not fit.
+        rule: Rule,
     },
 }
 

@@ -1,13 +1,15 @@
 //! From what should have been said and what was heard, to the errors.
 
+mod result;
+
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+
+pub use result::{Comparison, Forgiven};
 
 use crate::alignment::check_length;
 use crate::policy::Word;
 use crate::{
-    AlignError, Aligner, Alignment, Costs, Edit, Leniency, MAX_ACCEPTED, Op, Outcome, Phone,
-    PhoneticCosts, Policy, Rule, Segment,
+    AlignError, Aligner, Alignment, Costs, MAX_ACCEPTED, Phone, PhoneticCosts, Policy, Segment,
 };
 
 /// What is known about a word besides its phones. Each part lets the default policy forgive more.
@@ -37,94 +39,6 @@ impl<'a> From<&'a str> for WordContext<'a> {
             spelling: Some(spelling),
             ..Self::default()
         }
-    }
-}
-
-/// A difference that the policy does not count as an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Forgiven {
-    /// The difference, with the phones exactly as they were transcribed.
-    pub edit: Edit,
-    /// Why it is no error.
-    pub reason: Leniency,
-}
-
-/// How what was heard differs from the closest accepted pronunciation.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Comparison {
-    accepted: usize,
-    assessed: bool,
-    strict: bool,
-    alignment: Alignment,
-    errors: SmallVec<[Edit; 3]>,
-    forgiven: Vec<Forgiven>,
-}
-
-impl Comparison {
-    #[inline]
-    fn without_differences(accepted: usize, alignment: Alignment, policy: Policy) -> Self {
-        Self {
-            accepted,
-            assessed: true,
-            strict: policy.is_strict(),
-            alignment,
-            errors: SmallVec::new(),
-            forgiven: Vec::new(),
-        }
-    }
-
-    /// The index of the closest accepted pronunciation, to which canonical indices refer.
-    pub fn accepted(&self) -> usize {
-        self.accepted
-    }
-
-    /// False if the word was heard only as `spn`, or its canonical form has a segment without a
-    /// phone. Such a word has no errors, but is not known to be right.
-    pub fn is_assessed(&self) -> bool {
-        self.assessed
-    }
-
-    /// The alignment, with a column for every segment whatever the policy forgives.
-    pub fn alignment(&self) -> &Alignment {
-        &self.alignment
-    }
-
-    /// The errors, from left to right. Unless the policy is strict, their rules have
-    /// [broad](Phone::broad) phones, so that one error gives one rule in any notation.
-    #[inline]
-    pub fn errors(&self) -> &[Edit] {
-        &self.errors
-    }
-
-    /// The rules of the errors, from left to right.
-    pub fn rules(&self) -> impl Iterator<Item = Rule> {
-        self.errors.iter().map(|edit| edit.rule)
-    }
-
-    /// The differences that are not errors, from left to right.
-    #[inline]
-    pub fn forgiven(&self) -> &[Forgiven] {
-        &self.forgiven
-    }
-
-    /// The phones that were assessed, as the errors' rules write them.
-    pub(crate) fn canonical_phones(
-        &self,
-        accepted: &[impl AsRef<[Segment]>],
-    ) -> Result<impl Iterator<Item = Phone>, AlignError> {
-        let canonical = accepted
-            .get(self.accepted)
-            .ok_or(AlignError::AcceptedCount {
-                count: accepted.len(),
-            })?
-            .as_ref();
-        self.alignment
-            .check_lengths((canonical.len(), self.alignment.lengths().1))?;
-        let phones = canonical
-            .iter()
-            .filter(|_| self.assessed)
-            .filter_map(|segment| segment.phone());
-        Ok(phones.map(|phone| if self.strict { phone } else { phone.broad() }))
     }
 }
 
@@ -239,33 +153,40 @@ impl<C: Costs> Comparer<C> {
             ));
         }
         let context = context.into();
-        let candidate = |index: usize| {
-            let canonical = accepted[index].as_ref();
-            let (alignment, cost) = self.aligner.cheapest_of_segments(canonical, heard)?;
-            Ok((
-                self.judge(
-                    index,
-                    Word {
-                        canonical,
-                        heard,
-                        context,
-                    },
-                    alignment,
-                ),
-                cost,
-            ))
-        };
-        let rank = |(comparison, cost): &(Comparison, f32)| {
-            (!comparison.assessed, comparison.errors.len(), *cost)
-        };
-        let mut best = candidate(0)?;
-        for index in 1..accepted.len() {
-            let other = candidate(index)?;
-            if rank(&other) < rank(&best) {
-                best = other;
+        let blank =
+            |index| Comparison::without_differences(index, Alignment::default(), self.policy);
+        let rank = |own: &Comparison, cost: f32| (!own.is_assessed(), own.errors().len(), cost);
+        let mut best = blank(0);
+        let mut least = self.try_one(accepted[0].as_ref(), heard, context, &mut best)?;
+        for (index, canonical) in accepted.iter().enumerate().skip(1) {
+            let mut other = blank(index);
+            let cost = self.try_one(canonical.as_ref(), heard, context, &mut other)?;
+            if rank(&other, cost) < rank(&best, least) {
+                (best, least) = (other, cost);
             }
         }
-        Ok(best.0)
+        Ok(best)
+    }
+
+    /// Fills in `comparison`, which is too large to move cheaply, and gives the alignment's cost.
+    fn try_one(
+        &self,
+        canonical: &[Segment],
+        heard: &[Segment],
+        context: WordContext<'_>,
+        comparison: &mut Comparison,
+    ) -> Result<f32, AlignError> {
+        let cost;
+        (comparison.alignment, cost) = self.aligner.cheapest_of_segments(canonical, heard)?;
+        comparison.judge(
+            self.policy,
+            &Word {
+                canonical,
+                heard,
+                context,
+            },
+        );
+        Ok(cost)
     }
 
     /// Finds the errors in an alignment that the caller already has.
@@ -289,81 +210,17 @@ impl<C: Costs> Comparer<C> {
         context: impl Into<WordContext<'a>>,
     ) -> Result<Comparison, AlignError> {
         alignment.check_lengths((canonical.len(), heard.len()))?;
-        Ok(self.judge(
-            0,
-            Word {
+        let mut comparison = Comparison::without_differences(0, alignment, self.policy);
+        let context = context.into();
+        comparison.judge(
+            self.policy,
+            &Word {
                 canonical,
                 heard,
-                context: context.into(),
+                context,
             },
-            alignment,
-        ))
-    }
-
-    #[inline]
-    fn judge(&self, accepted: usize, word: Word<'_>, alignment: Alignment) -> Comparison {
-        let mut comparison = Comparison::without_differences(accepted, alignment, self.policy);
-        let only_noise =
-            !word.heard.is_empty() && word.heard.iter().all(|&segment| segment == Segment::NOISE);
-        if only_noise
-            || word
-                .canonical
-                .iter()
-                .any(|segment| segment.phone().is_none())
-        {
-            comparison.assessed = false;
-            return comparison;
-        }
-        let Comparison {
-            alignment,
-            errors,
-            forgiven,
-            ..
-        } = &mut comparison;
-        for (index, column) in alignment.columns().enumerate() {
-            if column.op == Op::Pair
-                && word.canonical[column.canonical].phone() == word.heard[column.heard].phone()
-                && word.heard[column.heard].mark().is_none()
-            {
-                continue;
-            }
-            let Some(edit) = Edit::in_column(column, word.canonical, word.heard) else {
-                continue;
-            };
-            if self.policy.is_strict() {
-                errors.push(edit);
-                continue;
-            }
-            let rule = match (
-                self.policy.excuse(&word, alignment.ops(), index, edit),
-                edit.rule.outcome(),
-            ) {
-                (None, _) => edit.rule,
-                // An acceptable phone, badly made, is a distortion of the target.
-                (Some(_), Outcome::Distorted(_)) => {
-                    let distortion = edit
-                        .rule
-                        .outcome()
-                        .map(|said| edit.rule.target().unwrap_or(said));
-                    Rule::of_change(
-                        edit.rule.target(),
-                        distortion,
-                        edit.rule.left(),
-                        edit.rule.right(),
-                    )
-                    .unwrap_or(edit.rule)
-                }
-                (Some(reason), _) => {
-                    forgiven.push(Forgiven { edit, reason });
-                    continue;
-                }
-            };
-            errors.push(Edit {
-                rule: rule.broad().unwrap_or(rule),
-                ..edit
-            });
-        }
-        comparison
+        );
+        Ok(comparison)
     }
 }
 

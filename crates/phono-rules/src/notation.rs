@@ -5,6 +5,7 @@ mod error;
 mod espeak;
 mod ipa;
 mod lookalike;
+mod scanner;
 mod token;
 mod xsampa;
 

@@ -102,10 +102,15 @@ impl Phone {
     }
 
     /// The phone with one more diacritic on its last letter, or `None` past [`MAX_DIACRITICS`].
+    /// Nor do `s`, `z`, `c` and `j` take a rising tone, whose mark makes other letters of them.
     pub const fn with(self, diacritic: Diacritic) -> Option<Self> {
         let mut bytes = self.0.get().to_le_bytes();
         let mut at = bytes.len() - 1;
-        if bytes[at] != 0 {
+        let respells = matches!(
+            (self.last_letter().symbol(), diacritic),
+            ('s' | 'z' | 'c' | 'j', Diacritic::RisingTone)
+        );
+        if bytes[at] != 0 || respells {
             return None;
         }
         let place = self.letter_count() as u8 - 1;

@@ -1,14 +1,16 @@
 //! How often each rule applies in a corpus.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use crate::{AlignError, Comparison, Phone, Rule, Segment};
 
 /// A place where rules can apply: a canonical phone or the gap between two, with its neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Environment {
     pub target: Option<Phone>,
     pub left: Option<Phone>,
@@ -67,8 +69,8 @@ pub struct RuleRate {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct RuleCounts {
-    pub(crate) rules: BTreeMap<Rule, u64>,
-    pub(crate) environments: BTreeMap<Environment, u64>,
+    pub(crate) rules: FxHashMap<Rule, u64>,
+    pub(crate) environments: FxHashMap<Environment, u64>,
 }
 
 impl RuleCounts {
@@ -148,12 +150,12 @@ impl RuleCounts {
             })
         };
         let mut rates: Vec<_> = self.rules.iter().filter_map(rate).collect();
-        rates.sort_by_key(|rate| std::cmp::Reverse(rate.count));
+        rates.sort_unstable_by_key(|rate| (std::cmp::Reverse(rate.count), rate.rule));
         rates
     }
 }
 
-fn increase<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, by: u64) {
+fn increase<K: Eq + Hash>(counts: &mut FxHashMap<K, u64>, key: K, by: u64) {
     if by > 0 {
         let count = counts.entry(key).or_default();
         *count = count.saturating_add(by);
@@ -173,9 +175,11 @@ struct Overcounted(Rule);
 
 impl From<RuleCounts> for Stored {
     fn from(counts: RuleCounts) -> Self {
+        let mut environments: Vec<_> = counts.environments.into_iter().collect();
+        environments.sort_unstable();
         Self {
-            rules: counts.rules,
-            environments: counts.environments.into_iter().collect(),
+            rules: counts.rules.into_iter().collect(),
+            environments,
         }
     }
 }

@@ -4,18 +4,18 @@ use crate::Notation;
 
 /// The word and the text of its phones; `None` for a comment or a blank line.
 pub(super) fn split(line: &str, notation: Notation) -> Option<(&str, &str)> {
-    let line = line.trim();
+    let line = without_comment(line.trim());
     let (first, after_first) = first_field(line);
     // CMUdict has words such as `#hash-mark` and `;semi-colon`.
     if line.is_empty() || line.starts_with(";;;") || first.bytes().all(|byte| byte == b'#') {
         return None;
     }
     // A word before a tab may have spaces in it, but Kaldi also writes `word 1.0<tab>phones`.
-    let (word, mut rest) = match without_comment(line).split_once('\t') {
+    let (word, mut rest) = match line.split_once('\t') {
         Some((word, rest)) if !is_probability(first_field(word).1, notation) => {
             (word.trim_end(), rest.trim_start())
         }
-        _ => (first, without_comment(after_first)),
+        _ => (first, after_first),
     };
     while let (field, after) = first_field(rest)
         && is_probability(field, notation)

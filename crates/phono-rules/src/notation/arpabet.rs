@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, transcript: &mut Transcript) -> Result<(), Fault>
     let bytes = text.as_bytes();
     let mut at = 0;
     while at < bytes.len() {
-        let Some((segment, length)) = plain_phoneme(&bytes[at..]) else {
+        let Some((segment, length)) = plain_phoneme(window(bytes, at)) else {
             return read_dialects(text, at, transcript);
         };
         transcript.push(segment, at..at + length);
@@ -39,31 +39,46 @@ pub(super) fn read(text: &str, transcript: &mut Transcript) -> Result<(), Fault>
     Ok(())
 }
 
-/// Reads the usual token, a phoneme with an optional digit or `*` before a space or the end, and
-/// gives its length. Token lengths are unpredictable, so they are computed without branching.
+/// The four bytes from `at`, which is 0 or within `bytes`, with spaces past the end.
 #[inline]
-fn plain_phoneme(bytes: &[u8]) -> Option<(Segment, usize)> {
-    let byte = |index: usize| bytes.get(index).copied().unwrap_or(b' ');
-    let two = byte(1).is_ascii_alphabetic();
-    let phoneme = BY_LETTERS[key(byte(0), byte(1) * u8::from(two))]?;
-    let letters = 1 + usize::from(two);
-    let suffix = byte(letters);
-    let digit = usize::from(suffix.wrapping_sub(b'0').min(3));
-    let stressed = (digit < 3) & phoneme.is_vowel();
-    let length = letters + usize::from(stressed | (suffix == b'*'));
-    let stress = [
+fn window(bytes: &[u8], at: usize) -> u32 {
+    const SPACES: u32 = u32::from_le_bytes([b' '; 4]);
+    let start = at.min(bytes.len().saturating_sub(4));
+    let four = match bytes[start..].first_chunk() {
+        Some(&four) => four,
+        None => std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(b' ')),
+    };
+    (u32::from_le_bytes(four) ^ SPACES) >> (8 * (at - start)) ^ SPACES
+}
+
+/// Reads the usual token, a phoneme with an optional digit or `*` before a space, and gives its
+/// length. Token lengths are unpredictable, so they are computed without branching.
+#[inline]
+fn plain_phoneme(window: u32) -> Option<(Segment, usize)> {
+    const STRESSES: [Stress; 4] = [
         Stress::Unstressed,
         Stress::Primary,
         Stress::Secondary,
         Stress::Unmarked,
-    ][digit];
+    ];
+    let byte = |index: usize| (window >> (8 * index)) as u8;
+    let is_letter = |byte: u8| (byte | 32).wrapping_sub(b'a') < 26;
+    let two = is_letter(byte(1));
+    let letters = 1 + usize::from(two);
+    let suffix = byte(letters);
+    let length = letters + usize::from(suffix != b' ');
+    let phoneme = BY_LETTERS[key(byte(0), byte(1) * u8::from(two))]?;
+    let digit = usize::from(suffix.wrapping_sub(b'0').min(3));
+    let fits = u8::from((digit < 3) & phoneme.is_vowel())
+        + u8::from(suffix == b' ')
+        + u8::from(suffix == b'*');
     let segment = if suffix == b'*' {
         Segment::distorted(phoneme.phone())
     } else {
         phoneme.into()
     };
-    (byte(0).is_ascii_alphabetic() & (byte(length) == b' '))
-        .then_some((segment.with_stress(stress), length))
+    (fits + u8::from(is_letter(byte(0))) + u8::from(byte(length) == b' ') == 3)
+        .then_some((segment.with_stress(STRESSES[digit]), length))
 }
 
 /// Reads any tokens from byte `from` on.
@@ -109,7 +124,7 @@ impl Token {
             [_, .., b'_', position] if b"BIESbies".contains(position) => &token[..token.len() - 2],
             _ => token,
         };
-        if let Some((segment, _)) = plain_phoneme(token.as_bytes()) {
+        if let Some((segment, _)) = plain_phoneme(window(token.as_bytes(), 0)) {
             return Some(Self::Segment(segment));
         }
         match Annotation::from_token(token) {
@@ -186,7 +201,7 @@ pub(super) fn is_mistyped(text: &str) -> bool {
     (plain && one_case)
         || text.split_whitespace().any(|token| {
             token.len() > 1
-                && plain_phoneme(token.as_bytes())
+                && plain_phoneme(window(token.as_bytes(), 0))
                     .is_some_and(|_| !["th", "aw", "ow"].contains(&token))
         })
 }

@@ -2,25 +2,31 @@
 
 /// The IPA for the espeak spelling at byte `at` of `token`, and that spelling's length. `None`
 /// where the text is plain IPA.
-pub(super) fn next(token: &str, at: usize, separated: bool) -> Option<(&'static str, usize)> {
+pub(super) fn next(token: &str, at: usize) -> Option<(&'static str, usize)> {
     let (before, rest) = token.split_at(at);
     if let Some(length) = language_switch(rest) {
         return Some((".", length));
     }
+    let stem = before.trim_start_matches(['ˈ', 'ˌ']);
+    // After a whole word, a dot or a quotation mark is punctuation that phonemizer has kept.
+    let follows_one_letter = stem.chars().nth(1).is_none() && !stem.is_empty();
     let ipa = match rest.as_bytes() {
-        // Mandarin's aspirates, which only a separator tells from a stop followed by `h`.
-        b"h" if separated && ["p", "t", "k", "ts", "ts.", "tɕ", "tʃ"].contains(&before) => "ʰ",
+        // Mandarin's aspirates, as tokens of their own.
+        b"h" if ["p", "t", "k", "ts", "ts.", "tɕ", "tʃ"].contains(&stem) => "ʰ",
         [b'?', b'?', ..] => return Some(("ʔ", 2)),
         // Where espeak has no IPA for a phoneme, its own ASCII name comes through.
-        [b's', b'.', ..] if separated => return Some(("ʂ", 2)),
-        [b't', b'.', ..] if separated => return Some(("ʈ", 2)),
-        [b'd', b'.', ..] if separated => return Some(("ɖ", 2)),
-        [b'r', b'.', ..] if separated => return Some(("ɽ", 2)),
-        [b'.', ..] if separated && at > 0 => "\u{323}",
+        [b's', b'.', ..] if matches!(stem, "" | "t") => return Some(("ʂ", 2)),
+        [b't', b'.', ..] if stem.is_empty() => return Some(("ʈ", 2)),
+        [b'd', b'.', ..] if stem.is_empty() => return Some(("ɖ", 2)),
+        [b'r', b'.', ..] if stem.is_empty() => return Some(("ɽ", 2)),
+        [b'.', ..] if follows_one_letter => "\u{323}",
         [b'[', ..] if at > 0 => "\u{32A}",
         [b'^', ..] => "ʲ",
-        [b'"', ..] => "\u{308}",
+        [b'"', ..] if follows_one_letter => "\u{308}",
+        [b'?'] | [b'?', b'"' | b'!', ..] if !stem.is_empty() => ".",
         [b'?', ..] => "ʔ",
+        [b'`', ..] => "ʼ",
+        [b'A', ..] => "ɑ",
         [b'S', ..] => "ʃ",
         [b'Z', ..] => "ʒ",
         [b'N', ..] => "ŋ",
@@ -34,9 +40,10 @@ pub(super) fn next(token: &str, at: usize, separated: bool) -> Option<(&'static 
         [b'6', ..] => "˥˩",
         [b'7', ..] => "˥˨",
         // Its own stress marks, pauses and punctuation.
-        [b',' | b';' | b'!' | b'%' | b'=', ..] => ".",
+        [b',' | b';' | b'!' | b'%' | b'=' | b'"', ..] => ".",
+        _ if rest.starts_with(['“', '”', '—', '…']) => return Some((".", '—'.len_utf8())),
         // The third tone's digit is turned into IPA as if it were the vowel `3`.
-        _ if rest == "ɜ" && separated && !before.trim_start_matches(['ˈ', 'ˌ']).is_empty() => {
+        _ if rest == "ɜ" && stem.starts_with(|first| "aeiouyɑə".contains(first)) => {
             return Some(("˧", rest.len()));
         }
         _ => return None,

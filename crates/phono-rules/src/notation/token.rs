@@ -41,6 +41,13 @@ pub(super) enum Annotation {
 
 impl Annotation {
     pub(super) fn from_token(token: &str) -> Option<Self> {
+        // Most tokens are phones, which their first two bytes give away.
+        let [first, b'!'..=b'~', ..] = token.as_bytes() else {
+            return None;
+        };
+        if !b"sehn<[+".contains(&first.to_ascii_lowercase()) {
+            return None;
+        }
         let among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(token));
         if among(&[
             "sil", "sp", "h#", "<sil>", "<sp>", "<eps>", "<pad>", "[pad]", "<s>", "</s>",

@@ -5,9 +5,9 @@ use crate::phone::Letter;
 
 /// The IPA for the longest spelling at the start of `text`, and that spelling's length.
 pub(super) fn next(text: &str) -> Option<(&'static str, usize)> {
-    let matching = SPELLINGS
-        .iter()
-        .filter(|(spelling, _)| text.starts_with(spelling));
+    let matching = SPELLINGS.iter().filter(|(spelling, _)| {
+        spelling.as_bytes().first() == text.as_bytes().first() && text.starts_with(spelling)
+    });
     matching
         .map(|&(spelling, ipa)| (ipa, spelling.len()))
         .max_by_key(|&(_, length)| length)

@@ -30,6 +30,15 @@ macro_rules! diacritics {
                 }
             }
 
+            /// The diacritic that `symbol` is when it follows a letter.
+            #[expect(unreachable_patterns, reason = "three symbols also stand before a letter")]
+            pub(crate) const fn from_symbol(symbol: char) -> Option<Self> {
+                match symbol {
+                    $($symbol => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+
             /// What the diacritic says of a phone, in English: "aspirated", "with nasal release".
             pub const fn name(self) -> &'static str {
                 match self {
@@ -170,18 +179,6 @@ diacritics! {
 }
 
 impl Diacritic {
-    /// The diacritic that `symbol` is when it follows a letter.
-    pub(crate) const fn from_symbol(symbol: char) -> Option<Self> {
-        let mut index = 0;
-        while index < Self::ALL.len() {
-            if Self::ALL[index].symbol() == symbol {
-                return Some(Self::ALL[index]);
-            }
-            index += 1;
-        }
-        None
-    }
-
     /// The diacritic that this one's symbol is when it precedes a letter.
     pub(crate) const fn as_prefix(self) -> Option<Self> {
         match self {

@@ -30,6 +30,7 @@ fn replaced(site: &Site<'_>) -> Option<Leniency> {
         | (Named("hv"), Is(Hh))
         | (Is(W), Named("wh"))
         | (Named("wh"), Is(W)) => true,
+        (Is(T), Named("dx" | "nx")) if site.left == Some(N) => site.ahead(0).is_some_and(is_weak),
         (Is(T | D), Named("dx")) | (Is(N), Named("nx")) => can_flap(site),
         // A recogniser without a flap writes `d`. Only stress can show that this is what it means.
         (Is(T), Is(D)) => can_flap(site) && site.ahead(0).is_some_and(is_weak),
@@ -107,6 +108,12 @@ fn elided(site: &Site<'_>) -> Option<Leniency> {
         // A doubled consonant is said once: *unnamed*.
         _ if site.left == Some(target) && heard_before == site.left => true,
         _ if site.right == Some(target) && heard_after == site.right => true,
+        // *Can't* and *winter*, with the nasal heard only on the vowel or the flap.
+        M | N | Ng if matches!(site.right, Some(P | T | K)) => {
+            site.heard_before()
+                .is_some_and(|own| own.has(Diacritic::Nasalised))
+                || site.heard_after().map(Phone::broad) == Some(Phone::NASAL_FLAP)
+        }
         _ if !site.neighbours_survive() => false,
         Hh => site.right == Some(W),
         Y => can_drop_yod(site) || links_vowels(site, Y),

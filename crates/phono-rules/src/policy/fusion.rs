@@ -7,6 +7,10 @@ use crate::{Diacritic, Op, Phone, Segment};
 
 /// Forgives a pair and the gap beside it, where the two segments on one side spell the one on the other.
 pub(super) fn excuse(site: &Site<'_>, ops: &[Op], index: usize) -> Option<Leniency> {
+    let beside = &ops[index.saturating_sub(1)..ops.len().min(index + 2)];
+    if beside.iter().all(|&op| op == Op::Pair) {
+        return None;
+    }
     let (canonical, heard) = (site.edit.canonical, site.edit.heard);
     let fused = |first: Op, second: Op, canonical: usize, heard: usize| {
         let (canonical, heard) = (&site.word.canonical[canonical..], &site.word.heard[heard..]);

@@ -24,6 +24,7 @@ pub(super) enum Sound {
 }
 
 impl Sound {
+    #[inline]
     pub fn of(phone: Option<Phone>) -> Self {
         match phone.map(|phone| phone.broad().named_index()) {
             Some(Some(index)) if index < Phoneme::COUNT => Self::Is(Phoneme::ALL[index]),
@@ -46,6 +47,7 @@ pub(super) struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
+    #[inline]
     pub fn new(word: &'a Word<'a>, edit: Edit, accent: Accent) -> Self {
         Self {
             word,
@@ -177,6 +179,7 @@ pub(super) fn has_r_colour(phone: Phone) -> bool {
 }
 
 /// Whether the transcription shows that `segment` is the peak of a weak syllable.
+#[inline]
 pub(super) fn is_weak(segment: Segment) -> bool {
     segment.stress() == Stress::Unstressed
         || matches!(

@@ -26,7 +26,24 @@ const LEAST_PROBABILITY: f64 = 1e-9;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Network {
+    #[serde(deserialize_with = "checked_words")]
     words: BTreeMap<String, Vec<Variant>>,
+}
+
+fn checked_words<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, Vec<Variant>>, D::Error> {
+    let words = BTreeMap::<String, Vec<Variant>>::deserialize(deserializer)?;
+    let is_sound =
+        |path: &Variant| !path.pronunciation.is_empty() && (0.0..=1.0).contains(&path.probability);
+    for (word, paths) in &words {
+        if word.is_empty() || paths.is_empty() || !paths.iter().all(is_sound) {
+            return Err(serde::de::Error::custom(format_args!(
+                "{word:?} needs pronunciations with phones, and probabilities between 0 and 1"
+            )));
+        }
+    }
+    Ok(words)
 }
 
 /// The three texts that OpenFst's `fstcompile` reads.

@@ -1,0 +1,164 @@
+use phono_rules::{Comparer, Leniency, Notation, Policy, WordContext};
+
+use crate::{NONE, compare, errors, phone, rules_of, said};
+
+fn errors_in(policy: &str, spelling: &str, canonical: &str, ipa: &str) -> Vec<String> {
+    let comparer = Comparer::new(policy.parse().unwrap());
+    let heard = Notation::Ipa.parse(ipa).unwrap();
+    rules_of(
+        &comparer
+            .compare_in(&[said(canonical)], &heard, spelling)
+            .unwrap(),
+    )
+}
+
+#[test]
+fn native_pronunciations_are_not_corrected() {
+    for (word, canonical, heard) in [
+        ("top", "T AA1 P", "tʰɑp̚"),
+        ("please", "P L IY1 Z", "pʰl̥iːz̥"),
+        ("city", "S IH1 T IY0", "sɪɾi"),
+        ("ladder", "L AE1 D ER0", "læɾɚ"),
+        ("button", "B AH1 T AH0 N", "bʌʔn̩"),
+        ("bottle", "B AA1 T AH0 L", "bɑɾɫ̩"),
+        ("cat", "K AE1 T", "kʰæʔ"),
+        ("apple", "AE1 P AH0 L", "ʔæpl̩"),
+        ("winter", "W IH1 N T ER0", "wɪ̃ɾ̃ɚ"),
+        ("can't", "K AE1 N T", "kʰæ̃t"),
+        ("train", "T R EY1 N", "tʃɹẽɪn"),
+        ("prince", "P R IH1 N S", "pɹɪnts"),
+        ("exactly", "IH0 G Z AE1 K T L IY0", "ɛɡzækli"),
+        ("family", "F AE1 M AH0 L IY0", "fæmli"),
+        ("roses", "R OW1 Z AH0 Z", "ɹoʊzɪz"),
+        ("bird", "B ER1 D", "bɜɹd"),
+        ("input", "IH1 N P UH2 T", "ɪmpʊt"),
+        ("new", "N UW1", "njuː"),
+        ("which", "W IH1 CH", "ʍɪtʃ"),
+        ("feel", "F IY1 L", "fiːəɫ"),
+        ("serious", "S IH1 R IY0 AH0 S", "siəɹiəs"),
+        ("marry", "M AE1 R IY0", "mɛɹi"),
+        ("going", "G OW1 IH0 NG", "ɡoʊwɪŋ"),
+        ("accurate", "AE1 K Y ER0 AH0 T", "ækjʊɹət"),
+        ("and", "AE1 N D", "ən"),
+        ("for", "F AO1 R", "fɚ"),
+        ("him", "HH IH1 M", "ɪm"),
+        ("to", "T UW1", "ɾə"),
+        ("the", "DH AH0", "ði"),
+        ("can", "K AE1 N", "kn̩"),
+    ] {
+        assert_eq!(errors_in("default", word, canonical, heard), NONE, "{word}");
+    }
+}
+
+#[test]
+fn the_same_changes_elsewhere_are_errors() {
+    for (word, canonical, heard, rule) in [
+        ("top", "T AA1 P", "ɾɑp", "t → dx / # _ aa"),
+        ("top", "T AA1 P", "ʔɑp", "t → q / # _ aa"),
+        ("attack", "AH0 T AE1 K", "əɾæk", "t → dx / ah _ ae"),
+        ("tin", "T IH1 N", "tʃɪn", "t → ch / # _ ih"),
+        ("noon", "N UW1 N", "njun", "0 → y / n _ uw"),
+        ("hand", "HH AE1 N D", "hæn", "d → 0 / n _ #"),
+        ("hit", "HH IH1 T", "ɪt", "hh → 0 / # _ ih"),
+        ("tan", "T AE1 N", "tən", "ae → ax / t _ n"),
+        ("ship", "SH IH1 P", "ʃiːp", "ih → iy / sh _ p"),
+        ("bad", "B AE1 D", "bɛd", "ae → eh / b _ d"),
+        ("bad", "B AE1 D", "bad", "ae → a / b _ d"),
+        ("peas", "P IY1 Z", "pis", "z → s / iy _ #"),
+        ("they", "DH EY1", "deɪ", "dh → d / # _ ey"),
+        ("blue", "B L UW1", "bəlu", "0 → ax / b _ l"),
+        ("north", "N AO1 R TH", "nɔəθ", "r → ax / ao _ th"),
+        ("hat", "HH AE1 T", "xæt", "hh → x / # _ ae"),
+    ] {
+        assert_eq!(
+            errors_in("default", word, canonical, heard),
+            [rule],
+            "{word}"
+        );
+    }
+}
+
+#[test]
+fn the_accent_that_is_taught_decides() {
+    for (policy, word, canonical, heard) in [
+        ("non-rhotic", "north", "N AO1 R TH", "nɔːθ"),
+        ("non-rhotic", "water", "W AO1 T ER0", "wɔːtə"),
+        ("non-rhotic", "near", "N IH1 R", "nɪə"),
+        ("non-rhotic", "trap", "T R AE1 P", "tɹap"),
+        ("cot-caught", "caught", "K AO1 T", "kɑt"),
+    ] {
+        assert_eq!(errors_in(policy, word, canonical, heard), NONE, "{word}");
+        assert_eq!(
+            errors_in("default", word, canonical, heard).len(),
+            1,
+            "{word}"
+        );
+    }
+    assert_eq!(
+        errors_in("non-rhotic", "red", "R EH1 D", "ɛd"),
+        ["r → 0 / # _ eh"]
+    );
+    assert_eq!(
+        errors_in("cot-caught", "core", "K AO1 R", "kɑɹ"),
+        ["ao → aa / k _ r"]
+    );
+}
+
+#[test]
+fn a_sound_merges_only_with_a_neighbour_like_it() {
+    let count = |canonical, heard, next| {
+        let context = WordContext {
+            next: Some(phone(next)),
+            ..WordContext::default()
+        };
+        let comparison = Comparer::default().compare_in(&[said(canonical)], &said(heard), context);
+        comparison.unwrap().errors().len()
+    };
+    assert_eq!(count("HH IY1 T", "hh iy", "t"), 0);
+    assert_eq!(count("HH IY1 T", "hh iy", "ah"), 1);
+    assert_eq!(count("D IH1 D", "d ih jh", "y"), 0);
+    assert_eq!(count("D IH1 D", "d ih jh", "hh"), 1);
+}
+
+#[test]
+fn what_is_forgiven_is_listed_with_its_reason() {
+    let heard = Notation::Ipa.parse("wɔːɾɚ").unwrap();
+    let comparison = compare(Policy::default(), "W AO1 T ER0", &heard);
+    let reasons: Vec<_> = comparison
+        .forgiven()
+        .iter()
+        .map(|own| (own.edit.canonical, own.reason))
+        .collect();
+    assert_eq!(
+        reasons,
+        [
+            (1, Leniency::Spelling),
+            (2, Leniency::Allophone),
+            (3, Leniency::Spelling)
+        ]
+    );
+}
+
+#[test]
+fn a_learner_is_compared_with_the_closest_pronunciation() {
+    let comparison = compare(
+        Policy::default(),
+        "IY1 DH ER0 | AY1 DH ER0",
+        &said("ay z er"),
+    );
+    assert_eq!(comparison.accepted(), 1);
+    assert_eq!(rules_of(&comparison), ["dh → z / ay _ er"]);
+}
+
+#[test]
+fn one_error_is_one_rule_in_any_notation() {
+    assert_eq!(
+        errors_in("default", "keith", "K IY1 TH", "kʰiːs̪"),
+        errors("k iy th", "k iy s")
+    );
+}
+
+#[test]
+fn a_distorted_allophone_is_a_distortion_of_its_phoneme() {
+    assert_eq!(errors("S IH1 T IY0", "s ih dx* iy"), ["t → t* / ih _ iy"]);
+}
