@@ -206,6 +206,7 @@ fn a_faulty_row_is_named_by_file_line_and_cause() {
         ("a.wav,ann,0.3,0.2,T", "end after it starts"),
         ("a.wav,ann,soon,0.2,T", "`soon` is not a number"),
         ("a.wav,ann,0.1,0.2,QQ", "QQ"),
+        ("a.wav,Ann.,0.1,0.2,T", "looks like \"ann\" on line 2"),
         ("absent.wav,ann,0.1,0.2,T", "absent.wav"),
         ("s.csv,ann,0.1,0.2,T", "not an intact WAV file"),
         (".,ann,0.1,0.2,T", "cannot use"),

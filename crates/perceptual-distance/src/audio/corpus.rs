@@ -18,6 +18,17 @@ use crate::DistanceTable;
 use crate::table::check_size;
 
 /// How distances are measured.
+///
+/// ```
+/// use perceptual_distance::audio::{AuditoryParams, Corpus, Method, PaperParams};
+///
+/// let audio_alone = Method::Auditory(AuditoryParams { articulatory_weight: 0.0 });
+/// let paper = Method::Paper(PaperParams { lpc_order: 12, ..PaperParams::default() });
+/// for method in [Method::default(), audio_alone, paper] {
+///     Corpus::new(method)?;
+/// }
+/// # Ok::<(), perceptual_distance::audio::AudioError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -198,6 +209,21 @@ impl Corpus {
     }
 
     /// Adds all the segments of another corpus. Speakers of the same name are the same speaker.
+    ///
+    /// ```
+    /// use perceptual_distance::Phoneme::S;
+    /// use perceptual_distance::audio::{Corpus, Method, Recording, Segment};
+    ///
+    /// let recording = Recording::new(&[0.5, 0.0, -0.5].repeat(600), 16_000)?;
+    /// let mut whole = Corpus::new(Method::default())?;
+    /// for speaker in ["ann", "bob"] {
+    ///     let mut shard = Corpus::new(Method::default())?;
+    ///     shard.add(&recording, &Segment { speaker, phone: S.phone(), seconds: 0.0..0.1 })?;
+    ///     whole.merge(&shard)?;
+    /// }
+    /// assert_eq!(whole.segments_of(S), 2);
+    /// # Ok::<(), perceptual_distance::audio::AudioError>(())
+    /// ```
     ///
     /// # Errors
     ///

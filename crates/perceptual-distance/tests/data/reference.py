@@ -4,6 +4,7 @@ Run with librosa, praat-parselmouth and SciPy installed.
 """
 
 import json
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +92,7 @@ def main() -> None:
     hz = [0, 600, 1000, 2600, 8000]
     responses = [signal.freqz(1, a, hz, fs=16000)[1] for a in filters[0]["values"]]
     reference = {
-        "librosa": librosa.__version__,
+        "librosa": version("librosa"),
         "samples": samples.tolist(),
         "mfcc": [
             mfcc(x, 16000, 400, 512, **usual),

@@ -1,6 +1,6 @@
 //! The segments table, and measuring the audio that it points to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use perceptual_distance::audio::{
     ANALYSIS_RATE, AudioError, Corpus, Method, Recording, SAMPLE_RATES, Segment,
 };
 use phono_rules::{Notation, ParseError, Phone};
+use unicode_normalization::UnicodeNormalization;
 
 use super::wav::Wav;
 use crate::program::note;
@@ -76,10 +77,32 @@ impl Segments {
                 "left out {left_out} segments that are pauses, noise or marked as mispronounced"
             ));
         }
-        Ok(Self {
+        let segments = Self {
             name: table.name().to_owned(),
             files,
-        })
+        };
+        segments.check_speakers()?;
+        Ok(segments)
+    }
+
+    /// Refuses two spellings of one name, which would silently be taken for two voices.
+    fn check_speakers(&self) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        let mut spellings = BTreeMap::new();
+        for row in self.files.values().flatten() {
+            if !seen.insert(&row.speaker) {
+                continue;
+            }
+            let name = row.speaker.nfkc().collect::<String>().to_lowercase();
+            if let Some(other) = spellings.insert(name.trim_end_matches('.').to_owned(), row) {
+                let cause = format_args!(
+                    "the speaker {:?} looks like {:?} on line {}; spell them alike, or name them apart",
+                    row.speaker, other.speaker, other.line
+                );
+                return Err(error_at(&self.name, row.line, cause));
+            }
+        }
+        Ok(())
     }
 
     /// The table's file name.

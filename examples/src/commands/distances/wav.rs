@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use audioadapter_buffers::direct::InterleavedSlice;
 use waveadapter::WavReader;
 
@@ -31,7 +31,7 @@ impl Wav {
         let metadata = file.metadata()?;
         ensure!(metadata.is_file(), "it is not a file");
         let reader = WavReader::new(BufReader::with_capacity(BLOCK, file))
-            .context("it is not an intact WAV file")?;
+            .map_err(|cause| anyhow!("it is not an intact WAV file ({cause})"))?;
         ensure!(
             reader.sample_format().is_some() && reader.channels() > 0,
             "its samples are compressed or of an unknown kind; save it as 16-bit PCM"
