@@ -12,6 +12,9 @@ use crate::{Category, Scale};
 /// Counts stay exact as `f64` up to here.
 pub(crate) const MAX_COUNT: u64 = 1 << 53;
 
+/// Counting waits on memory, which delivers faster to several places that are read in step.
+const STREAMS: usize = 4;
+
 /// The pairs that one thread counts at a time.
 #[cfg(feature = "rayon")]
 const SHARD: usize = 1 << 20;
@@ -91,19 +94,7 @@ impl Contingency {
         L: Copy + TryInto<i64> + Display,
     {
         let mut table = Self::new(scale)?;
-        let size = scale.category_count();
-        let mut counted = 0;
-        if let Some(offset) = scale.offset() {
-            let counts = &mut table.counts[..];
-            for (&first, &second) in first.iter().zip(second) {
-                let (row, column) = (offset(first), offset(second));
-                if row >= size as u64 || column >= size as u64 {
-                    break;
-                }
-                counts[row as usize * size + column as usize] += 1;
-                counted += 1;
-            }
-        }
+        let counted = table.count_in_streams(first, second).unwrap_or(0);
         // This takes any scale, and names a bad label.
         for index in counted..first.len() {
             let category = |label| scale.category_of_integer(label, start + index);
@@ -111,6 +102,34 @@ impl Contingency {
         }
         table.total = first.len() as u64;
         Ok(table)
+    }
+
+    /// Counts all but the last few pairs, and returns how many. `None` unless the scale is of
+    /// consecutive integers and holds every label.
+    fn count_in_streams<L: Copy + TryInto<i64>>(
+        &mut self,
+        first: &[L],
+        second: &[L],
+    ) -> Option<usize> {
+        let (offset, size) = (self.scale.offset()?, self.scale.category_count());
+        let length = first.len() / STREAMS;
+        let streams: [_; STREAMS] = std::array::from_fn(|stream| {
+            (
+                &first[stream * length..][..length],
+                &second[stream * length..][..length],
+            )
+        });
+        let counts = &mut self.counts[..];
+        for index in 0..length {
+            for (first, second) in streams {
+                let (row, column) = (offset(first[index]), offset(second[index]));
+                if row >= size as u64 || column >= size as u64 {
+                    return None;
+                }
+                counts[row as usize * size + column as usize] += 1;
+            }
+        }
+        Some(STREAMS * length)
     }
 
     /// Counts two raters' labels, given as text; see [`Scale::category`].

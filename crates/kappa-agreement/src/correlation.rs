@@ -47,14 +47,16 @@ impl Correlation {
     pub fn pearson(x: &[f64], y: &[f64]) -> Result<Self, Error> {
         check_length("paired values", x.len(), y.len())?;
         check_count(x.len())?;
-        let (centred_x, centred_y) = (centred(x)?, centred(y)?);
-        let (mut xx, mut xy, mut yy) = (0.0, 0.0, 0.0);
-        for (x, y) in centred_x.zip(centred_y) {
-            xx += x * x;
-            xy += x * y;
-            yy += y * y;
-        }
-        Self::from_r((xy / (xx * yy).sqrt()).clamp(-1.0, 1.0), x.len())
+        let (of_x, of_y) = (Centring::of(x)?, Centring::of(y)?);
+        let [sum_x, sum_y, xx, xy, yy] = sums(x, y, |x, y| {
+            let (x, y) = (of_x.apply(x), of_y.apply(y));
+            [x, y, x * x, x * y, y * y]
+        });
+        // These corrections take out whatever the centres missed of the means.
+        let n = x.len() as f64;
+        let spread = (xx - sum_x * sum_x / n) * (yy - sum_y * sum_y / n);
+        let r = (xy - sum_x * sum_y / n) / spread.sqrt();
+        Self::from_r(r.clamp(-1.0, 1.0), x.len())
     }
 
     /// Spearman's ρ: Pearson's r of the [`ranks`], in `O(n log n)`.
@@ -160,21 +162,73 @@ pub fn ranks(values: &[f64]) -> Result<Vec<f64>, Error> {
     Ok(ranks)
 }
 
-/// The deviations from the mean, scaled so that their squares neither overflow nor vanish.
-fn centred(values: &[f64]) -> Result<impl Iterator<Item = f64>, Error> {
-    check_finite(values)?;
-    if values.iter().all(|&value| value == values[0]) {
-        return Err(Undefined::NoVariation.into());
+/// Loops keep this many independent results, which lets them use vector instructions.
+const LANES: usize = 4;
+
+/// Takes values to about their deviations from the mean, scaled so that their squares neither
+/// overflow nor vanish.
+#[derive(Clone, Copy)]
+struct Centring {
+    factor: f64,
+    centre: f64,
+}
+
+impl Centring {
+    fn of(values: &[f64]) -> Result<Self, Error> {
+        let (mut sums, mut lows, mut highs) = ([0.0; LANES], [f64::MAX; LANES], [f64::MIN; LANES]);
+        let mut add = |lane: usize, value: f64| {
+            sums[lane] += value;
+            lows[lane] = if lows[lane] < value {
+                lows[lane]
+            } else {
+                value
+            };
+            highs[lane] = if highs[lane] > value {
+                highs[lane]
+            } else {
+                value
+            };
+        };
+        let (chunks, rest) = values.as_chunks::<LANES>();
+        for chunk in chunks {
+            (0..LANES).for_each(|lane| add(lane, chunk[lane]));
+        }
+        rest.iter().for_each(|&value| add(0, value));
+        let sum: f64 = sums.iter().sum();
+        if !sum.is_finite() {
+            check_finite(values)?;
+        }
+        let low = lows.into_iter().fold(f64::MAX, f64::min);
+        let high = highs.into_iter().fold(f64::MIN, f64::max);
+        if low == high {
+            return Err(Undefined::NoVariation.into());
+        }
+        // Scaling by a power of two is exact, so values that differ still do.
+        let greatest = high.max(-low).max(f64::MIN_POSITIVE);
+        let factor = 1.0 / f64::from_bits(greatest.to_bits() & f64::INFINITY.to_bits());
+        // Where the sum overflows, an end of the range serves.
+        let centre = (sum / values.len() as f64).max(low).min(high) * factor;
+        Ok(Self { factor, centre })
     }
-    let greatest = values
-        .iter()
-        .fold(f64::MIN_POSITIVE, |max, value| value.abs().max(max));
-    // Dividing by a power of two is exact, so values that differ still do.
-    let unit = f64::from_bits(greatest.to_bits() & f64::INFINITY.to_bits());
-    let origin = values[0] / unit;
-    let scaled = values.iter().map(move |value| value / unit - origin);
-    let mean = scaled.clone().sum::<f64>() / values.len() as f64;
-    Ok(scaled.map(move |value| value - mean))
+
+    fn apply(self, value: f64) -> f64 {
+        value * self.factor - self.centre
+    }
+}
+
+/// The sums of several terms over all pairs.
+fn sums<const N: usize>(x: &[f64], y: &[f64], terms: impl Fn(f64, f64) -> [f64; N]) -> [f64; N] {
+    let mut sums = [[0.0; LANES]; N];
+    let mut add = |lane: usize, x: f64, y: f64| {
+        let terms = terms(x, y);
+        (0..N).for_each(|term| sums[term][lane] += terms[term]);
+    };
+    let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
+    for (x, y) in x.iter().zip(y) {
+        (0..LANES).for_each(|lane| add(lane, x[lane], y[lane]));
+    }
+    x_rest.iter().zip(y_rest).for_each(|(&x, &y)| add(0, x, y));
+    sums.map(|lanes| lanes.iter().sum())
 }
 
 fn check_finite(values: &[f64]) -> Result<(), Error> {

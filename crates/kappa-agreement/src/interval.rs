@@ -7,6 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, check_range};
 
 /// A confidence level; 0.95 by default.
+///
+/// ```
+/// use kappa_agreement::{Confidence, Correlation};
+///
+/// let found = Correlation::from_r(0.2, 100)?;
+/// assert!(!found.interval().contains(0.0));
+/// assert!(found.interval_at(Confidence::new(0.99)?).contains(0.0));
+/// # Ok::<(), kappa_agreement::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Confidence(f64);

@@ -21,6 +21,13 @@ pub(crate) use tally::{Entry, Tallies, Tally, total};
 /// assert!((counts.fleiss(&Weights::Unweighted)?.value() - 1.0 / 3.0).abs() < 1e-12);
 /// # Ok::<(), kappa_agreement::Error>(())
 /// ```
+///
+/// ```compile_fail,E0308
+/// # use kappa_agreement::{Counts, Ratings};
+/// fn pool(counts: &mut Counts, ratings: &Ratings) {
+///     let _ = counts.merge(ratings); // It takes `ratings.counts()`.
+/// }
+/// ```
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct Counts {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::ids::{Names, compact, sort_names};
@@ -219,7 +220,7 @@ pub(super) fn check_count(ratings: usize) -> Result<(), Error> {
 
 #[derive(Debug, Clone, Default)]
 struct TextColumn<I> {
-    seen: FxHashMap<Box<str>, I>,
+    seen: FxHashMap<CompactString, I>,
     ids: Vec<I>,
 }
 

@@ -5,6 +5,7 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::marker::PhantomData;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +94,7 @@ pub struct Ids<I> {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Names {
     Numbers(Vec<u64>),
-    Text(Vec<Box<str>>),
+    Text(Vec<CompactString>),
 }
 
 impl<I: Id> Ids<I> {

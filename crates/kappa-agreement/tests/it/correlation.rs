@@ -55,6 +55,21 @@ fn the_unit_and_origin_do_not_matter() {
     }
 }
 
+/// 1 2 3 4 5 against 2 1 4 3 5 is 0.8, however often it is repeated and wherever it is cut.
+#[test]
+fn every_pair_of_a_long_input_counts() {
+    for copies in [1, 2, 3, 4, 1001] {
+        let x = [1.0, 2.0, 3.0, 4.0, 5.0].repeat(copies);
+        let mut y = [2.0, 1.0, 4.0, 3.0, 5.0].repeat(copies);
+        assert_near(Correlation::pearson(&x, &y).unwrap().r(), 0.8, 1e-12);
+        for bad in [f64::NAN, f64::NEG_INFINITY] {
+            y[copies] = bad;
+            let found = Correlation::pearson(&x, &y);
+            assert!(matches!(found, Err(Error::NotFinite { index, .. }) if index == copies));
+        }
+    }
+}
+
 #[test]
 fn a_perfect_correlation_has_finite_figures() {
     let found = Correlation::pearson(&X, &X).unwrap();

@@ -130,6 +130,14 @@ fn long_slices_are_counted_and_checked_to_the_end() {
 }
 
 #[test]
+fn the_first_of_several_bad_labels_is_named() {
+    let mut second = [1; 11];
+    (second[1], second[8]) = (7, 9);
+    let error = Contingency::from_slices(&scale("1-2"), &[1; 11], &second).unwrap_err();
+    assert_eq!(error.to_string(), "`7` at index 1 is not on the scale 1-2");
+}
+
+#[test]
 fn shards_merge_into_the_whole() {
     let table = |first: &[i32], second: &[i32]| {
         Contingency::from_slices(&scale("1-3"), first, second).unwrap()
