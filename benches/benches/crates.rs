@@ -20,9 +20,12 @@ fn main() {
         let mut group = criterion.benchmark_group(*name);
         group.sampling_mode(SamplingMode::Flat);
         for job in *jobs {
+            // An unoptimised build only shows that the jobs run.
+            let sizes = if cfg!(debug_assertions) { 1 } else { 2 };
             for size in [job.size / 100, job.size]
                 .into_iter()
                 .filter(|&size| size > 0)
+                .take(sizes)
             {
                 // A job that is filtered out never generates its input.
                 let work = LazyCell::new(|| (job.prepare)(size, &dictionary).expect(job.name));

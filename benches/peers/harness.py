@@ -48,7 +48,6 @@ class Run:
 
     seconds: float
     clock_seconds: float
-    first_seconds: float
     peak_mib: float
     fingerprint: int | None = None
 

@@ -182,6 +182,37 @@ def alignment(data: Arrays, share: float) -> Peer:
     return Peer(lambda: deque(map(editops, canonical, heard), maxlen=0), agrees)
 
 
+def linear(data: Arrays) -> Peer:
+    """lsqr, stopped at the first iteration whose residual is as small as ours."""
+    from scipy.sparse import csr_array, hstack
+    from scipy.sparse.linalg import lsqr
+
+    grades = data["grades"]
+    indices = (data[name].astype(np.int32) for name in ("rules", "starts"))
+    rules = csr_array((np.ones(data["rules"].size), *indices))
+    matrix = hstack([rules, np.ones((grades.size, 1))], format="csr")
+
+    def squares(solution: Array) -> float:
+        return float(np.square(grades - matrix @ solution).sum())
+
+    # lsqr reports no progress. Conjugate gradients take the same steps, so they count them.
+    ours, slack = squares(data["answer"]), 1e-6 * grades.var() * grades.size
+    residual, iterations = grades.copy(), 0
+    direction = matrix.T @ residual
+    size = direction @ direction
+    while residual @ residual > ours * (1 + 1e-12) and iterations < 100_000:
+        image = matrix @ direction
+        residual -= size / (image @ image) * image
+        gradient = matrix.T @ residual
+        size, before = gradient @ gradient, size
+        direction = gradient + size / before * direction
+        iterations += 1
+    return Peer(
+        lambda: lsqr(matrix, grades, atol=0, btol=0, conlim=0, iter_lim=iterations)[0],
+        lambda found: abs(squares(found) - ours) <= slack,
+    )
+
+
 def mfcc(data: Arrays) -> Peer:
     import librosa
 

@@ -18,6 +18,8 @@ SIZES = {
     "rule-counts": 100_000,
     "utterances": 100_000,
     "distance-table": 360,
+    "linear-fit": 100_000,
+    "train": 100_000,
 }
 MOST_SECONDS = 60
 MOST_MIB = 2048

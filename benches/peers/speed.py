@@ -20,6 +20,8 @@ from harness import OurSide, Request, Row, report
 # As on our side: at least this many runs, and more until this many seconds have passed.
 RUNS = 3
 BUDGET = 1.0
+# A peer that has taken this many seconds is not run again.
+PATIENCE = 8.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ RIVALS = {
     # Phonetic costs may rightly choose an alignment with more edits.
     "alignment": [Rival("rapidfuzz", partial(peers.alignment, share=0.98))],
     "alignment-unit": [Rival("rapidfuzz", partial(peers.alignment, share=1.0))],
+    "linear": [Rival("scipy", peers.linear, 3)],
     "mfcc": [Rival("librosa", peers.mfcc, 3)],
     "lpc": [Rival("praat-parselmouth", peers.lpc, 5)],
 }
@@ -55,7 +58,7 @@ def median_seconds(run: Callable[[], object]) -> float:
     """The median CPU time of several runs, with the garbage collector off."""
     times: list[float] = []
     spent = 0.0
-    while len(times) < RUNS or spent < BUDGET:
+    while spent < BUDGET or (len(times) < RUNS and spent < PATIENCE):
         gc.disable()
         start = time.process_time()
         run()
@@ -90,7 +93,7 @@ def compare(side: OurSide, job: str) -> list[Row]:
     for rival in RIVALS[job]:
         peer = rival.prepare(data)
         # This first run also warms the peer up.
-        agree = peer.agrees(peer.run())
+        agree = bool(peer.agrees(peer.run()))
         name = f"{rival.package} {version(rival.package)}"
         found = row(
             side, job, name, ours.seconds, median_seconds(peer.run), rival.target
@@ -99,13 +102,31 @@ def compare(side: OurSide, job: str) -> list[Row]:
     return rows
 
 
+def grader(side: OurSide, job: str) -> list[Row]:
+    """With no peer to beat, the ratio is to the time allowed."""
+    size = side.sizes[job]
+    ours = side.run("time", job, size).seconds
+    return [row(side, job, "none: a million words a second", ours, size / 1e6, 1)]
+
+
+def grader_ready(side: OurSide, job: str) -> list[Row]:
+    """Only a fresh process shows what the first word costs."""
+    ours = median(side.run("once", job, 1).seconds for _ in range(RUNS))
+    side.sizes[job] = 1
+    return [row(side, job, "none: the first word in 5 ms", ours, 5e-3, 1)]
+
+
 def measure(request: Request) -> list[Row]:
-    jobs = request.chosen(RIVALS, RIVALS)
+    checks = dict.fromkeys(RIVALS, compare) | {
+        "grader": grader,
+        "grader-ready": grader_ready,
+    }
+    jobs = request.chosen(checks, checks)
     print(
         f"Python {platform.python_version()}, NumPy {np.__version__}", file=sys.stderr
     )
     side = OurSide(request)
-    return [found for job in jobs for found in compare(side, job)]
+    return [found for job in jobs for found in checks[job](side, job)]
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ JOBS = [
     "mfcc",
     "lpc",
     "distance-table",
+    "grader-batch",
+    "train",
 ]
 
 

@@ -6,12 +6,14 @@
 //! job export NAME SIZE DICTIONARY FOLDER   the same, then input and answer go to FOLDER
 //! job check  NAME SIZE DICTIONARY          the same, then a fingerprint of the answer
 //! job once   NAME SIZE DICTIONARY          one run
+//! job files  UNIT SIZE DICTIONARY FOLDER   an example program's input goes to FOLDER
 //! ```
 
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use capt_benches::arrays::Arrays;
+use capt_benches::inputs::files;
 use capt_benches::inputs::words::Dictionary;
 use capt_benches::jobs::{self, Work};
 use cpu_time::ProcessTime;
@@ -41,6 +43,9 @@ fn main() -> Result<()> {
             times["fingerprint"] = work.fingerprint()?.into();
             times
         }
+        ["files", unit, size, words, folder] => {
+            return files::write(unit, size.parse()?, &dictionary(words)?, folder.as_ref());
+        }
         _ => bail!("this program is run by benches/compare"),
     };
     println!("{found}");
@@ -58,7 +63,7 @@ fn prepare(name: &str, size: &str, words: &str) -> Result<Box<dyn Work>> {
     (job.prepare)(size.parse()?, &dictionary(words)?)
 }
 
-/// The median CPU time, the median time on the clock, and the CPU time of the first run.
+/// The median CPU time and the median time on the clock.
 fn time(work: &dyn Work, runs: usize, budget: f64) -> Result<Value> {
     let (mut cpu, mut clock, mut spent) = (Vec::new(), Vec::new(), 0.0);
     while cpu.len() < runs || spent < budget {
@@ -69,8 +74,7 @@ fn time(work: &dyn Work, runs: usize, budget: f64) -> Result<Value> {
         cpu.push(seconds);
         spent += seconds;
     }
-    let first = cpu[0];
-    Ok(json!({ "seconds": median(cpu), "clock_seconds": median(clock), "first_seconds": first }))
+    Ok(json!({ "seconds": median(cpu), "clock_seconds": median(clock) }))
 }
 
 fn median(mut times: Vec<f64>) -> f64 {

@@ -1,5 +1,6 @@
 //! Simulated inputs. Each is the same on every run.
 
+pub mod files;
 pub mod ratings;
 pub mod speech;
 pub mod words;

@@ -79,16 +79,11 @@ impl Crowd {
         self
     }
 
-    /// Each rating's item, rater and label as text.
-    pub fn text_rows(&self) -> impl Iterator<Item = [String; 3]> {
-        let ids = self.items.iter().zip(&self.raters);
-        ids.zip(&self.labels).map(|((item, rater), label)| {
-            [
-                format!("item{item}"),
-                format!("rater{rater}"),
-                label.to_string(),
-            ]
-        })
+    /// A line `item,rater,label` for each rating, with words for ids.
+    pub fn lines(&self) -> String {
+        let rows = self.items.iter().zip(&self.raters).zip(&self.labels);
+        rows.map(|((item, rater), label)| format!("item{item},rater{rater},{label}\n"))
+            .collect()
     }
 
     /// Writes the three columns for a peer.

@@ -1,6 +1,7 @@
 //! Dictionary words, and a learner's mispronunciations of them.
 
 use anyhow::{Context, Result};
+use gradation_models::{Example, Word};
 use phono_rules::{Lexicon, Notation, Pronunciation};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -114,6 +115,23 @@ impl Dictionary {
         Ok((lexicon, (0..words.div_ceil(10)).map(reading).collect()))
     }
 
+    /// The [`attempts`](Self::attempts) as rated words, a hundred from each speaker.
+    ///
+    /// # Errors
+    /// If the dictionary was not ARPAbet.
+    pub fn examples(&self, count: usize) -> Result<Vec<Example>> {
+        let example = |(number, attempt): (usize, Attempt)| {
+            let word = Word::arpabet(&attempt.canonical, &attempt.heard)?;
+            let word = word.with_speaker(&speaker(number, count).to_string());
+            Ok(Example::new(word, [attempt.grade])?)
+        };
+        self.attempts(count)
+            .into_iter()
+            .enumerate()
+            .map(example)
+            .collect()
+    }
+
     /// Random words, each with one or two random substitutions, deletions or insertions.
     pub fn attempts(&self, count: usize) -> Vec<Attempt> {
         let rng = &mut seeded();
@@ -121,6 +139,11 @@ impl Dictionary {
             .map(|_| mispronounce(&self.0[rng.random_range(0..self.0.len())], rng))
             .collect()
     }
+}
+
+/// Who said one of `count` words. There are at least ten speakers.
+pub(super) fn speaker(number: usize, count: usize) -> usize {
+    number / (count / 10).clamp(1, 100)
 }
 
 /// A different string of letters for every number.

@@ -56,12 +56,21 @@ pub(super) const JOBS: &[Job] = &[
         })
     }),
     job("text-table", 1_000_000, "ratings", |size, _| {
-        alone(Crowd::open(size).text_rows().collect::<Vec<_>>(), |rows| {
-            let rows = rows.iter().map(|[item, rater, label]| (item, rater, label));
-            Ok(Ratings::from_rows(&Scale::integers(1, GRADES)?, rows)?)
-        })
+        text_table(&Crowd::open(size))
     }),
 ];
+
+/// A table from ids and labels that are text.
+fn text_table(crowd: &Crowd) -> Prepared {
+    alone(crowd.lines(), |text| {
+        let rows = text.lines().map(|line| {
+            let mut cells = line.split([',']);
+            let mut cell = || cells.next().unwrap_or_default();
+            (cell(), cell(), cell())
+        });
+        Ok(Ratings::from_rows(&Scale::integers(1, GRADES)?, rows)?)
+    })
+}
 
 fn kappa(count: usize) -> Prepared {
     with_peer(

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod audio;
+mod grading;
 mod phones;
 mod raters;
 
@@ -20,6 +21,7 @@ pub const CRATES: &[(&str, &[Job])] = &[
     ("workerrank", raters::JOBS),
     ("phono-rules", phones::JOBS),
     ("perceptual-distance", audio::JOBS),
+    ("gradation-models", grading::JOBS),
 ];
 
 /// Every job, crate by crate.
