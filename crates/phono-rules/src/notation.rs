@@ -209,30 +209,30 @@ impl Notation {
     /// # Errors
     /// If the notation has no symbol for a phone, as ARPAbet has none for `x`.
     pub fn render(self, pronunciation: &[Segment]) -> Result<String, RenderError> {
-        let tokens = pronunciation.iter().enumerate().map(|(index, &segment)| {
-            let mark = segment.mark().map_or("", Mark::symbol);
-            let Some(phone) = segment.phone() else {
-                return Ok(mark.to_owned());
-            };
-            let token = self.spell(phone, segment.stress());
-            token.map(|token| token + mark).ok_or(RenderError {
-                phone,
-                index,
-                notation: self,
-            })
-        });
-        Ok(tokens.collect::<Result<Vec<_>, _>>()?.join(" "))
+        let mut text = String::with_capacity(4 * pronunciation.len());
+        for (index, &segment) in pronunciation.iter().enumerate() {
+            text += if index > 0 { " " } else { "" };
+            if let Some(phone) = segment.phone() {
+                let spelled = self.spell(phone, segment.stress(), &mut text);
+                spelled.ok_or(RenderError {
+                    phone,
+                    index,
+                    notation: self,
+                })?;
+            }
+            text += segment.mark().map_or("", Mark::symbol);
+        }
+        Ok(text)
     }
 
-    fn spell(self, phone: Phone, stress: Stress) -> Option<String> {
+    fn spell(self, phone: Phone, stress: Stress, text: &mut String) -> Option<()> {
         if self == Self::Arpabet {
             let phone = phone.broad();
-            let digit = if phone.is_syllabic() {
-                stress.digit()
-            } else {
-                ""
-            };
-            return Some(phone.arpabet()?.to_uppercase() + digit);
+            text.extend(phone.arpabet()?.chars().map(|own| own.to_ascii_uppercase()));
+            if stress != Stress::Unmarked && phone.is_syllabic() {
+                *text += stress.digit();
+            }
+            return Some(());
         }
         let (phone, mark) = match (phone.phoneme(), stress) {
             (Some(Phoneme::Ah), Stress::Unstressed) => (Phoneme::Ax.phone(), None),
@@ -242,10 +242,12 @@ impl Notation {
             _ => (phone, None),
         };
         if self == Self::Xsampa {
-            xsampa::spell(mark.into_iter().chain(phone.symbols()))
+            *text += &xsampa::spell(mark.into_iter().chain(phone.symbols()))?;
         } else {
-            Some(mark.into_iter().collect::<String>() + &phone.to_string())
+            text.extend(mark);
+            *text += &phone.to_string();
         }
+        Some(())
     }
 
     #[inline]

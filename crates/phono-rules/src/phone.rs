@@ -7,6 +7,7 @@ mod english;
 mod features;
 mod letter;
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 use std::num::NonZeroU64;
 use std::str::FromStr;
@@ -58,14 +59,18 @@ impl Phone {
     /// The ARPAbet name where there is one, or else the IPA, as rules print it. IPA that could be
     /// taken for an ARPAbet name goes in brackets: `r` is English and `[r]` is the trill.
     pub fn label(self) -> String {
+        self.label_text().into_owned()
+    }
+
+    pub(crate) fn label_text(self) -> Cow<'static, str> {
         if let Some(name) = self.arpabet() {
-            return name.to_owned();
+            return name.into();
         }
         let ipa = self.to_string();
         if ipa.is_ascii() && (ipa.len() > 1 || Self::from_arpabet(&ipa).is_ok()) {
-            format!("[{ipa}]")
+            format!("[{ipa}]").into()
         } else {
-            ipa
+            ipa.into()
         }
     }
 

@@ -133,12 +133,11 @@ impl From<Phone> for Segment {
 /// Prints the phone's [label](Phone::label), its stress as an ARPAbet digit, and its mark.
 impl fmt::Display for Segment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = self.phone.map(Phone::label).unwrap_or_default();
-        f.pad(&format!(
-            "{label}{}{}",
-            self.stress.digit(),
-            self.mark.map_or("", Mark::symbol)
-        ))
+        let label = self.phone.map(Phone::label_text).unwrap_or_default();
+        match (self.stress.digit(), self.mark.map_or("", Mark::symbol)) {
+            ("", "") => f.pad(&label),
+            (digit, mark) => f.pad(&[&label, digit, mark].concat()),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Context-dependent phonological rules, `α → β / σ _ λ`.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
@@ -53,7 +54,7 @@ impl Outcome {
 
     /// What hearing `segment` amounts to. Noise is no outcome.
     #[inline]
-    pub(crate) fn of(segment: Segment) -> Option<Self> {
+    pub fn of(segment: Segment) -> Option<Self> {
         match (segment.phone(), segment.mark()) {
             (Some(phone), None) => Some(Self::Phone(phone)),
             (Some(phone), Some(_)) => Some(Self::Distorted(phone)),
@@ -261,13 +262,18 @@ impl Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label =
-            |phone: Option<Phone>, none: &str| phone.map_or_else(|| none.to_owned(), Phone::label);
+            |phone: Option<Phone>, none| phone.map_or(Cow::Borrowed(none), Phone::label_text);
+        let outcome = match self.outcome {
+            Outcome::Phone(phone) => phone.label_text(),
+            Outcome::Nothing => "0".into(),
+            marked => marked.to_string().into(),
+        };
         let (target, left, right) = (
             label(self.target, "0"),
             label(self.left, "#"),
             label(self.right, "#"),
         );
-        f.pad(&format!("{target} → {} / {left} _ {right}", self.outcome))
+        f.pad(&[&target, " → ", &outcome, " / ", &left, " _ ", &right].concat())
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Phoneme::{Ch, Jh, Sh, Y, Zh};
 use crate::alignment::check_length;
 use crate::comparison::check_accepted;
 use crate::{
@@ -158,10 +159,9 @@ impl<C: Costs> Comparer<C> {
                 span: end..start,
             });
         let extra = between.filter(|extra| !extra.span.is_empty()).collect();
-        let words = prompt
-            .iter()
-            .zip(spans)
-            .map(|(word, span)| self.read_word(word, span, heard));
+        let words = spans.into_iter().enumerate().map(|(index, span)| {
+            self.read_word(&prompt[index], prompt.get(index + 1), span, heard)
+        });
         Ok(Utterance {
             words: words.collect::<Result<_, _>>()?,
             extra,
@@ -171,13 +171,22 @@ impl<C: Costs> Comparer<C> {
     fn read_word(
         &self,
         word: &PromptWord<'_>,
+        following: Option<&PromptWord<'_>>,
         span: Range<usize>,
         heard: &[Segment],
     ) -> Result<UtteranceWord, AlignError> {
         let previous = heard[..span.start]
             .last()
             .and_then(|segment| segment.phone());
-        let next = heard.get(span.end).and_then(|segment| segment.phone());
+        let mut next = heard.get(span.end).and_then(|segment| segment.phone());
+        // In *didja*, the `y` of *you* is heard only in the sound before it.
+        let nearest = |own: Option<&Segment>| own?.phone().map(Phone::nearest_english);
+        let first = following.and_then(|word| word.accepted.first()?.first());
+        if nearest(first) == Some(Y)
+            && matches!(nearest(heard[span.clone()].last()), Some(Ch | Jh | Sh | Zh))
+        {
+            next = next.map(|_| Y.phone());
+        }
         let reading = if word.accepted.is_empty() {
             Reading::Unknown
         } else if span.is_empty() {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use super::variants::Slots;
 use super::{RuleSet, RuleSetError, Variant};
 use crate::{Lexicon, Notation, Phone, Pronunciation, RenderError};
 
@@ -66,8 +67,9 @@ impl RuleSet {
     /// As [`variants`](Self::variants).
     pub fn network(&self, lexicon: &Lexicon, limit: usize) -> Result<Network, RuleSetError> {
         let entries: Vec<_> = lexicon.iter().collect();
+        let slots = self.slots(entries.iter().flat_map(|entry| entry.1));
         let words = crate::batch::try_map(&entries, |&(word, accepted)| {
-            Ok((word.to_owned(), self.paths(accepted, limit)?))
+            Ok((word.to_owned(), self.paths(accepted, limit, &slots)?))
         })?;
         Ok(Network {
             words: words.into_iter().collect(),
@@ -78,6 +80,7 @@ impl RuleSet {
         &self,
         accepted: &[Pronunciation],
         limit: usize,
+        slots: &Slots,
     ) -> Result<Vec<Variant>, RuleSetError> {
         let (mut paths, mut wrong) = (Vec::new(), Vec::new());
         // One accepted pronunciation may turn out to be a variant of another.
@@ -85,7 +88,7 @@ impl RuleSet {
             .saturating_add(accepted.len() - 1)
             .min(super::MAX_VARIANTS.max(limit));
         for canonical in accepted {
-            let (probability, variants) = self.expand(canonical, wanted)?;
+            let (probability, variants) = self.expand(canonical, wanted, slots)?;
             paths.push(Variant {
                 pronunciation: canonical.clone(),
                 probability,

@@ -1,9 +1,10 @@
 //! A word's likeliest mispronunciations.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -30,17 +31,17 @@ pub struct Variant {
 }
 
 /// A phone or a gap of the word, with what it may become, the likeliest first.
-struct Slot {
+#[derive(Clone)]
+pub(super) struct Slot {
     environment: Environment,
     choices: Vec<(Outcome, f64)>,
+    /// How much less likely each choice is than the first, as a difference of logarithms.
+    regrets: Vec<f64>,
 }
 
-impl Slot {
-    /// How much less likely a choice is than the first, as a difference of logarithms.
-    fn regret(&self, choice: usize) -> f64 {
-        self.choices[0].1.ln() - self.choices[choice].1.ln()
-    }
+pub(super) type Slots = FxHashMap<Environment, Slot>;
 
+impl Slot {
     fn unchanged(&self) -> Outcome {
         self.environment
             .target
@@ -65,7 +66,21 @@ impl RuleSet {
         canonical: &[Segment],
         limit: usize,
     ) -> Result<Vec<Variant>, RuleSetError> {
-        Ok(self.expand(canonical, limit)?.1)
+        Ok(self.expand(canonical, limit, &Slots::default())?.1)
+    }
+
+    /// The slots of all these words, each worked out once.
+    pub(super) fn slots<'a>(&self, words: impl Iterator<Item = &'a Pronunciation>) -> Slots {
+        let mut slots = Slots::default();
+        for word in words {
+            let phones: Vec<Phone> = word.phones().map(Phone::broad).collect();
+            for environment in Environment::all_in(&phones) {
+                slots
+                    .entry(environment)
+                    .or_insert_with(|| self.slot(environment));
+            }
+        }
+        slots
     }
 
     /// The probability that the word is said as it stands, and its variants.
@@ -73,6 +88,7 @@ impl RuleSet {
         &self,
         canonical: &[Segment],
         limit: usize,
+        known: &Slots,
     ) -> Result<(f64, Vec<Variant>), RuleSetError> {
         if limit > MAX_VARIANTS {
             return Err(RuleSetError::TooManyVariants(limit));
@@ -87,10 +103,12 @@ impl RuleSet {
         let Some(phones) = phones else {
             return Ok((1.0, Vec::new()));
         };
-        let slots: Vec<Slot> = Environment::all_in(&phones)
-            .map(|environment| self.slot(environment))
-            .collect();
-        let kept = |slot: &Slot| {
+        let slot = |environment| match known.get(&environment) {
+            Some(slot) => Cow::Borrowed(slot),
+            None => Cow::Owned(self.slot(environment)),
+        };
+        let slots: Vec<_> = Environment::all_in(&phones).map(slot).collect();
+        let kept = |slot: &Cow<'_, Slot>| {
             slot.choices
                 .iter()
                 .find(|own| own.0 == slot.unchanged())
@@ -113,6 +131,7 @@ impl RuleSet {
         let mut slot = Slot {
             environment,
             choices: Vec::new(),
+            regrets: Vec::new(),
         };
         let unchanged = slot.unchanged();
         let is_a_change = |outcome| {
@@ -131,6 +150,8 @@ impl RuleSet {
         slot.choices.insert(0, (unchanged, 1.0 - changed));
         slot.choices.retain(|choice| choice.1 > 0.0);
         slot.choices.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let regret = |choice: &(Outcome, f64)| slot.choices[0].1.ln() - choice.1.ln();
+        slot.regrets = slot.choices.iter().map(regret).collect();
         slot
     }
 }
@@ -139,11 +160,11 @@ impl RuleSet {
 ///
 /// With the slots ranked by the regret of their second choice, each set of departures has at most
 /// three successors, none likelier than itself, and is the successor of exactly one other.
-fn likeliest_first(slots: &[Slot]) -> impl Iterator<Item = Vec<usize>> {
+fn likeliest_first(slots: &[Cow<'_, Slot>]) -> impl Iterator<Item = Vec<usize>> {
     let mut ranked: Vec<usize> = (0..slots.len())
         .filter(|&slot| slots[slot].choices.len() > 1)
         .collect();
-    ranked.sort_by(|&a, &b| slots[a].regret(1).total_cmp(&slots[b].regret(1)));
+    ranked.sort_by(|&a, &b| slots[a].regrets[1].total_cmp(&slots[b].regrets[1]));
     let mut queue = BinaryHeap::from([Reverse((0, Departures::new()))]);
     std::iter::from_fn(move || {
         let Reverse((_, departures)) = queue.pop()?;
@@ -155,7 +176,7 @@ fn likeliest_first(slots: &[Slot]) -> impl Iterator<Item = Vec<usize>> {
                 let next: Departures = kept.iter().copied().chain([(rank, choice)]).collect();
                 let regret: f64 = next
                     .iter()
-                    .map(|&(rank, choice)| slots[ranked[rank]].regret(choice))
+                    .map(|&(rank, choice)| slots[ranked[rank]].regrets[choice])
                     .sum();
                 // The bits of a float that is not negative order as it does.
                 queue.push(Reverse((regret.to_bits(), next)));
@@ -180,7 +201,7 @@ fn likeliest_first(slots: &[Slot]) -> impl Iterator<Item = Vec<usize>> {
     })
 }
 
-fn realise(canonical: &[Segment], slots: &[Slot], choices: &[usize]) -> Variant {
+fn realise(canonical: &[Segment], slots: &[Cow<'_, Slot>], choices: &[usize]) -> Variant {
     let marks_stress = canonical.iter().any(|own| own.stress() != Stress::Unmarked);
     let mut variant = Variant {
         pronunciation: Pronunciation::new(),

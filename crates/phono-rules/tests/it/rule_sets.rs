@@ -77,10 +77,10 @@ fn a_probability_out_of_range_is_refused() {
 #[test]
 fn a_network_is_written_for_kaldi_and_openfst() {
     let lexicon = Lexicon::parse("the DH AH0\nthe(2) DH IY0\noh\tOW1", Arpabet).unwrap();
-    let rules = rule_set(&[("dh → d / _ ah", 0.2), ("ah → iy / _", 0.5)]);
+    let rules = rule_set(&[("dh → d / _ ah", 0.2), ("ah → iy / _", 0.4)]);
     let network = rules.network(&lexicon, 1).unwrap();
-    // DH AH0 is kept with 0.8 × 0.5, DH IY0 always, and D AH0 has 0.2 × 0.5. Each is then halved.
-    let kaldi = "oh 1.0 OW1\nthe 0.4 DH AH0\nthe 1.0 DH IY0\nthe 0.1 D AH0\n";
+    // DH AH0 is kept with 0.8 × 0.6, DH IY0 always, and D AH0 has 0.2 × 0.6. Each is then halved.
+    let kaldi = "oh 1.0 OW1\nthe 0.48 DH AH0\nthe 1.0 DH IY0\nthe 0.12 D AH0\n";
     assert_eq!(network.to_lexiconp(Arpabet).unwrap(), kaldi);
     assert_eq!(
         Lexicon::parse(kaldi, Arpabet)
@@ -91,8 +91,8 @@ fn a_network_is_written_for_kaldi_and_openfst() {
         3
     );
     let texts = network.to_openfst(Arpabet).unwrap();
-    let arcs = "0 0 OW1 oh 0.000000\n0 1 DH the 1.609438\n1 0 AH0 <eps>\n0 2 DH the 0.693147\n\
-        2 0 IY0 <eps>\n0 3 D the 2.995732\n3 0 AH0 <eps>\n0\n";
+    let arcs = "0 0 OW1 oh 0.000000\n0 1 DH the 1.427116\n1 0 AH0 <eps>\n0 2 DH the 0.693147\n\
+        2 0 IY0 <eps>\n0 3 D the 2.813411\n3 0 AH0 <eps>\n0\n";
     assert_eq!(texts.fst, arcs);
     assert_eq!(texts.output_symbols, "<eps> 0\noh 1\nthe 2\n");
     assert_eq!(
