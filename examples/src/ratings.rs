@@ -65,10 +65,15 @@ pub fn read_ratings_of(
     let worker = rows.column(&columns.worker)?;
     let label = rows.column(&columns.label)?;
     let mut builder = RatingsBuilder::new(scale);
+    // An item's ratings usually stand together.
+    let mut checked = String::new();
     while let Some(row) = rows.next_row()? {
         if has_label(&row, label, scale) {
             let item = row.id(item)?;
-            check_item(&item).map_err(|error| row.error(error))?;
+            if item != checked {
+                check_item(&item).map_err(|error| row.error(error))?;
+                (*item).clone_into(&mut checked);
+            }
             push(&mut builder, &row, &item, &row.id(worker)?, label)?;
         }
     }
@@ -78,6 +83,16 @@ pub fn read_ratings_of(
 /// Reads a table that has a row for each item and a column for each rater. The items are in the
 /// column named `item_column`, or without one in the first column.
 pub fn read_wide_ratings(table: &Table, scale: &Scale, item_column: &str) -> Result<Ratings> {
+    read_wide_ratings_of(table, scale, item_column, |_| Ok(()))
+}
+
+/// As [`read_wide_ratings`], and stops at the first rated item that `check_item` refuses.
+pub fn read_wide_ratings_of(
+    table: &Table,
+    scale: &Scale,
+    item_column: &str,
+    mut check_item: impl FnMut(&str) -> Result<()>,
+) -> Result<Ratings> {
     let mut rows = table.rows(&[item_column]).or_else(|_| table.rows(&[]))?;
     let named_item = rows.optional(item_column)?;
     let mut raters = rows.all_columns();
@@ -118,7 +133,10 @@ pub fn read_wide_ratings(table: &Table, scale: &Scale, item_column: &str) -> Res
             push(&mut builder, &row, &id, rater, *column)?;
             is_rated = true;
         }
-        item_rows += usize::from(is_rated);
+        if is_rated {
+            check_item(&id).map_err(|error| row.error(error))?;
+            item_rows += 1;
+        }
     }
     let ratings = builder.build()?;
     if items_are_labels && ratings.items().len() < item_rows {

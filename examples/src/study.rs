@@ -1,6 +1,5 @@
 //! Reads a words file and its ratings into examples, for `train` and `evaluate`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -13,9 +12,23 @@ use crate::hypotheses::Hypotheses;
 use crate::options::{NotationOptions, PolicyOption, ScaleOptions};
 use crate::program::note;
 use crate::progress::Progress;
-use crate::ratings::{RatingColumns, read_ratings_of};
-use crate::table::{Table, error_at};
+use crate::ratings::{RatingColumns, read_ratings_of, read_wide_ratings_of};
+use crate::table::{Column, Row, Table, error_at};
 use crate::words::{WordRows, context_columns};
+
+/// Names in the `split` column for rows that are neither fitted nor tested on.
+const LEFT_OUT: [&str; 10] = [
+    "dev",
+    "development",
+    "val",
+    "valid",
+    "validation",
+    "eval",
+    "holdout",
+    "heldout",
+    "unused",
+    "none",
+];
 
 /// The files of a study, and how to read them. Add it with `#[command(flatten)]`.
 #[derive(Debug, Clone, Args)]
@@ -27,6 +40,9 @@ pub struct StudyOptions {
     /// A table with the columns `item`, `worker` and `label`
     #[arg(value_name = "RATINGS.csv")]
     pub ratings: Option<PathBuf>,
+    /// RATINGS.csv has a row for each item and a column for each rater
+    #[arg(long, requires = "ratings")]
+    pub wide: bool,
     /// How ratings become a word's score: mean, paper (WorkerRank's top raters) or default (raters
     /// weighted by reliability). Raters are judged on the training words only
     #[arg(long, value_name = "METHOD", default_value_t)]
@@ -129,14 +145,12 @@ impl StudyOptions {
                 "the item `{item:.60}` is not in {words_name}; ids are text, so leading zeros count"
             )),
         };
-        let columns = RatingColumns::default();
-        let ratings = read_ratings_of(
-            &Table::read(ratings_path)?,
-            &self.scale.scale,
-            &columns,
-            is_known,
-        )?;
-        drop(items);
+        let (table, columns) = (Table::read(ratings_path)?, RatingColumns::default());
+        let ratings = match self.wide {
+            true => read_wide_ratings_of(&table, &self.scale.scale, &columns.item, is_known)?,
+            false => read_ratings_of(&table, &self.scale.scale, &columns, is_known)?,
+        };
+        drop((table, items));
 
         let progress = Progress::new("judging raters");
         let source = format!("{words_name} with {ratings_name}");
@@ -184,7 +198,6 @@ impl StudyOptions {
         let mut hypotheses = self.hypotheses.as_ref().map(read_hypotheses).transpose()?;
 
         let mut sheet = Sheet::default();
-        let mut other_splits = BTreeSet::new();
         let mut speakers: FxHashMap<String, (Split, usize)> = FxHashMap::default();
         let (progress, lines) = (Progress::new("reading words"), table.line_count());
         while let Some(found) = rows.next_word()? {
@@ -199,15 +212,9 @@ impl StudyOptions {
             if let Some(hypotheses) = &mut hypotheses {
                 word = hypotheses.attach(item, word)?;
             }
-            let split = match split_column.map(|column| row.text(column)) {
-                None => Split::Train,
-                Some(name) if name.eq_ignore_ascii_case("train") => Split::Train,
-                Some(name) if name.eq_ignore_ascii_case("test") => Split::Test,
-                Some(name) => {
-                    other_splits.insert(format!("`{name:.60}`"));
-                    continue;
-                }
-            };
+            let split =
+                split_column.map_or(Ok(Some(Split::Train)), |column| read_split(&row, column))?;
+            let Some(split) = split else { continue };
             match word.speaker() {
                 None if splits_by_speaker => bail!(row.error(
                     "the word has no `speaker`; test words are held out by speaker, unless a column `split` \
@@ -229,12 +236,10 @@ impl StudyOptions {
         if sheet.items.is_empty() {
             bail!("{} has no rows below its header", table.name());
         }
-        if !other_splits.is_empty() {
+        if let left_out @ 1.. = sheet.items.len() - sheet.words.len() {
             note(format_args!(
-                "{}: {} row(s) are left out, because their `split` is neither `train` nor `test` but {}",
-                table.name(),
-                sheet.items.len() - sheet.words.len(),
-                Vec::from_iter(other_splits.into_iter().take(5)).join(", "),
+                "{}: {left_out} row(s) are in neither `train` nor `test`, and are left out",
+                table.name()
             ));
         }
         if splits_by_speaker {
@@ -261,6 +266,24 @@ struct Sheet {
     items: FxHashMap<Box<str>, usize>,
     words: Vec<(Box<str>, Word, Split)>,
     groups: Vec<String>,
+}
+
+/// `None` for a row that is left out. A slip of the pen must not drop a row, so it is refused.
+fn read_split(row: &Row, column: Column) -> Result<Option<Split>> {
+    let name = row.id(column)?;
+    let is_among = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
+    if is_among(&["train", "training"]) {
+        Ok(Some(Split::Train))
+    } else if is_among(&["test", "testing"]) {
+        Ok(Some(Split::Test))
+    } else if is_among(&LEFT_OUT) {
+        Ok(None)
+    } else {
+        Err(row.error_in(
+            column,
+            format_args!("`{name:.60}` is not `train`, `test`, or `unused` for a row to leave out"),
+        ))
+    }
 }
 
 fn check_one_split(

@@ -123,25 +123,33 @@ impl Study {
             raters: ratings.raters().len(),
             ..Self::default()
         };
-        let mut by_item: Vec<Option<(usize, Word, Split)>> = vec![None; ratings.items().len()];
-        for (index, (name, word, split)) in words.into_iter().enumerate() {
-            let Some(item) = ratings.items().find(name.as_ref()) else {
+        let look_up = |(name, word, split): (_, Word, Split)| {
+            (
+                ratings.items().find(AsRef::<str>::as_ref(&name)),
+                Some(word),
+                split,
+            )
+        };
+        let mut words: Vec<_> = words.into_iter().map(look_up).collect();
+        let (mut index_of, mut training) = (vec![None; ratings.items().len()], Vec::new());
+        for (index, &(item, _, split)) in words.iter().enumerate() {
+            let Some(item) = item else {
                 study.unrated += 1;
                 continue;
             };
-            if by_item[item.index()]
-                .replace((index, word, split))
-                .is_some()
-            {
-                return Err(Error::RepeatedItem(name.as_ref().to_owned()));
+            if index_of[item.index()].replace(index).is_some() {
+                let name = ratings.items().name(item).unwrap_or_default();
+                return Err(Error::RepeatedItem(name.into_owned()));
             }
+            training.extend((split == Split::Train).then_some(item));
         }
-        let is_training = |item: &ItemId| matches!(by_item[item.index()], Some((.., Split::Train)));
-        let training: Vec<ItemId> = ratings.items().iter().filter(is_training).collect();
         if training.is_empty() {
             return Err(Error::NoTrainingWords);
         }
         study.train.reserve_exact(training.len());
+        study
+            .test
+            .reserve_exact(words.len() - study.unrated - training.len());
         let consensus = match method {
             ConsensusMethod::Mean => None,
             _ => Some(
@@ -154,8 +162,9 @@ impl Study {
         study.distrusted_raters = standings.filter(|rater| rater.suspicion.is_some()).count();
 
         let rows = ratings.values_by_item()?;
-        for (item, entry) in ratings.items().iter().zip(by_item) {
-            let Some((index, word, split)) = entry else {
+        for (item, index) in ratings.items().iter().zip(index_of) {
+            let take = |index: usize| Some((index, words[index].1.take()?, words[index].2));
+            let Some((index, word, split)) = index.and_then(take) else {
                 continue;
             };
             let mut example =

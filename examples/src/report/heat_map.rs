@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::chart::{Chart, extent, font, label, label_width};
+use super::chart::{Chart, GRID, extent, font, label, label_width};
 
 const KEY_STEPS: i32 = 20;
 const KEY_STEP_PIXELS: i32 = 6;
@@ -33,7 +33,7 @@ impl HeatMap<'_> {
             .filter_map(|(row, column)| Some((row, column, value(row, column)?)))
             .collect();
         let (low, high) = extent(cells.iter().map(|cell| cell.2));
-        let side = (840 / columns.max(1)).clamp(12, 56) as i32;
+        let side = (840 / columns.max(1)).clamp(12, if columns > 8 { 28 } else { 56 }) as i32;
         let column_labels = label_width(self.columns.iter().map(String::as_str)) as i32;
         let upright = column_labels <= side + 8;
         let left = 22 + label_width(self.rows.iter().map(String::as_str)) as i32;
@@ -74,6 +74,7 @@ impl HeatMap<'_> {
                     (corner(0, column).0 + side / 2, top - gap),
                 )?;
             }
+            canvas.draw(&Rectangle::new([(left, top), (right, bottom)], GRID))?;
             for &(row, column, value) in &cells {
                 let depth = if high > low {
                     (value - low) / (high - low)

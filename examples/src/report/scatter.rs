@@ -12,6 +12,9 @@ const MAX_POINTS: usize = 3000;
 /// More points than this are drawn small and translucent.
 const CROWD: usize = 200;
 
+const WIDTH: i32 = 470;
+const LINE_PIXELS: i32 = 11;
+
 /// One point.
 #[derive(Debug, Clone)]
 pub struct Point {
@@ -30,7 +33,7 @@ impl Point {
         }
     }
 
-    /// Writes a name beside the point.
+    /// Writes a name beside the point, if the earlier names leave room.
     pub fn labelled(self, name: impl Into<String>) -> Self {
         Self {
             name: Some(name.into()),
@@ -76,7 +79,7 @@ impl Scatter<'_> {
         } else {
             (4, 0.85)
         };
-        Chart::draw((470, 400), |canvas| {
+        Chart::draw((WIDTH as u32, 400), |canvas| {
             let mut plot = ChartBuilder::on(canvas)
                 .margin(10)
                 .margin_top(24)
@@ -101,6 +104,7 @@ impl Scatter<'_> {
                     BLACK.mix(0.4),
                 ))?;
             }
+            let mut taken = Vec::new();
             for point in points
                 .iter()
                 .step_by(points.len().div_ceil(MAX_POINTS).max(1))
@@ -111,8 +115,12 @@ impl Scatter<'_> {
                     PALETTE[point.colour].mix(opacity).filled(),
                 ))?;
                 if let Some(name) = &point.name {
-                    let (x, y) = plot.backend_coord(&point.at);
-                    canvas.draw_text(&label(name), &font(HPos::Left), (x + 6, y))?;
+                    let name = label(name);
+                    if let Some(start) =
+                        place_label(&name, plot.backend_coord(&point.at), &mut taken)
+                    {
+                        canvas.draw_text(&name, &font(HPos::Left), start)?;
+                    }
                 }
             }
             let mut left = 70;
@@ -125,4 +133,30 @@ impl Scatter<'_> {
             Ok(())
         })
     }
+}
+
+/// Where a name starts so that it stays on the canvas and covers none of those already placed,
+/// which are kept as (left, right, middle).
+fn place_label(
+    name: &str,
+    (x, y): (i32, i32),
+    taken: &mut Vec<(i32, i32, i32)>,
+) -> Option<(i32, i32)> {
+    let width = 7 * name.chars().count() as i32;
+    let centred = x - width / 2;
+    let places = [
+        (x + 6, y),
+        (x - 6 - width, y),
+        (centred, y - LINE_PIXELS),
+        (centred, y + LINE_PIXELS),
+    ];
+    let is_free = |&(left, middle): &(i32, i32)| {
+        let covers = |other: &(i32, i32, i32)| {
+            left < other.1 && other.0 < left + width && (middle - other.2).abs() < LINE_PIXELS
+        };
+        left >= 0 && left + width <= WIDTH && !taken.iter().any(covers)
+    };
+    let (left, middle) = places.into_iter().find(is_free)?;
+    taken.push((left, left + width, middle));
+    Some((left, middle))
 }

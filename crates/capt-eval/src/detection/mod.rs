@@ -6,7 +6,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use phono_rules::{
-    Aligner, Comparer, Comparison, Costs, Edit, Outcome, Policy, Segment, UnitCosts, WordContext,
+    Aligner, Comparer, Comparison, Costs, Edit, Forgiven, Outcome, Phone, Policy, Segment,
+    UnitCosts, WordContext,
 };
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +24,8 @@ pub enum Convention {
     #[default]
     Canonical,
     /// `three-alignments`: the detector's phones are also aligned with the listener's, as in the
-    /// scoring script of Fu et al. (2021). Each phone that the listener heard or missed is a
+    /// widely copied scoring script of `cageyoko/CTC-Attention-Mispronunciation`.
+    /// Each phone that the listener heard or missed is a
     /// decision, so a phone that only the detector inserts costs it nothing.
     ThreeAlignments,
 }
@@ -126,43 +128,58 @@ impl<C: Costs> DetectionScorer<C> {
         detected: &[Segment],
         context: WordContext<'_>,
     ) -> Result<DetectionCounts, Error> {
+        let [counts] = self.score_by([self.convention], accepted, heard, detected, context)?;
+        Ok(counts)
+    }
+
+    /// As [`score_in`](Self::score_in), by several conventions at once, which share their alignments.
+    ///
+    /// # Errors
+    /// As [`Comparer::compare`].
+    pub fn score_by<const N: usize>(
+        &self,
+        conventions: [Convention; N],
+        accepted: &[impl AsRef<[Segment]>],
+        heard: &[Segment],
+        detected: &[Segment],
+        context: WordContext<'_>,
+    ) -> Result<[DetectionCounts; N], Error> {
         let listener = self.comparer.compare_in(accepted, heard, context)?;
         if !listener.is_assessed() {
-            return Ok(DetectionCounts::default());
+            return Ok([DetectionCounts::default(); N]);
         }
         let target = &accepted[listener.accepted()..=listener.accepted()];
         let mut detector = self.comparer.compare_in(accepted, detected, context)?;
         // Errors can be matched only against one pronunciation; no errors need no matching.
-        if detector.accepted() != listener.accepted() && !detector.errors().is_empty() {
+        let mut is_other_variant = detector.accepted() != listener.accepted();
+        if is_other_variant && !detector.errors().is_empty() {
             detector = self.comparer.compare_in(target, detected, context)?;
+            is_other_variant = false;
         }
 
         let (said, found) = (self.sounds(heard), self.sounds(detected));
-        let mut counts = DetectionCounts {
+        let recognition = DetectionCounts {
             phone_errors: Aligner::new(UnitCosts).distance(&said, &found)? as u64,
             heard_phones: said.len() as u64,
             ..DetectionCounts::default()
         };
         let canonical = target[0].as_ref();
-        match self.convention {
-            Convention::Canonical => {
-                count_by_canonical(
+        let mut all = [recognition; N];
+        for (convention, counts) in conventions.into_iter().zip(&mut all) {
+            match convention {
+                Convention::ThreeAlignments if !is_other_variant => {
+                    self.count_by_heard([canonical, heard, detected], &listener, &detector, counts)?
+                }
+                // A detector that heard another accepted pronunciation accepts every phone.
+                _ => count_by_canonical(
                     canonical.len(),
                     listener.errors(),
                     detector.errors(),
-                    &mut counts,
-                );
-            }
-            Convention::ThreeAlignments => {
-                self.count_by_heard(
-                    [canonical, heard, detected],
-                    &listener,
-                    &detector,
-                    &mut counts,
-                )?;
+                    counts,
+                ),
             }
         }
-        Ok(counts)
+        Ok(all)
     }
 
     /// A segment as the policy tells sounds apart. Noise is no sound.
@@ -226,8 +243,14 @@ impl<C: Costs> DetectionScorer<C> {
                 .canonical_index()
                 .and_then(|index| self.sound(canonical[index]));
             let found = detected_as[index];
-            let is_accepted =
-                found == target.unwrap_or(Outcome::Nothing) || (error.is_none() && found == said);
+            let forgives = |Forgiven { edit, .. }: &Forgiven| {
+                edit.canonical == column.canonical
+                    && edit.rule.target().is_some() == target.is_some()
+                    && edit.rule.outcome().map(Phone::broad) == found
+            };
+            let is_accepted = found == target.unwrap_or(Outcome::Nothing)
+                || (error.is_none() && found == said)
+                || detector.forgiven().iter().any(forgives);
             counts.decide(error.map(|_| said), (!is_accepted).then_some(found));
         }
         Ok(())
@@ -258,6 +281,9 @@ fn count_by_canonical(
         let (listener, detector) = (at(listener, index), at(detector, index));
         if index < phones {
             counts.decide(change_at(listener, index), change_at(detector, index));
+        }
+        if listener.is_empty() && detector.is_empty() {
+            continue;
         }
         let inserted = |errors: &[Edit]| -> Vec<Outcome> {
             let insertions = errors.iter().filter(|edit| edit.rule.target().is_none());

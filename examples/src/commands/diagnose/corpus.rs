@@ -35,14 +35,14 @@ impl Corpus {
             source: table.name().to_owned(),
             ..Self::default()
         };
+        let mut conventions = Convention::ALL;
+        conventions.sort_by_key(|&convention| convention != args.convention);
         if detected.is_some() {
-            corpus.detection = Convention::ALL
+            corpus.detection = conventions
                 .map(|convention| (convention, Default::default()))
                 .into();
-            corpus
-                .detection
-                .sort_by_key(|&(convention, _)| convention != args.convention);
         }
+        let scorer = DetectionScorer::new(args.policy.policy, args.convention);
 
         let wanted = args.l1.as_deref().map(|name| name.trim().to_lowercase());
         let mut others = BTreeSet::new();
@@ -66,15 +66,20 @@ impl Corpus {
             corpus.unassessed += usize::from(!comparison.is_assessed());
             if let Some(column) = detected {
                 let detected = read_heard(&word.row, column, args.notations)?;
-                for (convention, counts) in &mut corpus.detection {
-                    let scored = DetectionScorer::new(comparer.policy(), *convention).score_in(
+                let scored = scorer
+                    .score_by(
+                        conventions,
                         &word.canonical,
                         &word.heard,
                         &detected,
                         word.context(),
-                    );
-                    counts.merge(&scored.map_err(|error| word.row.error_in(column, error))?);
-                }
+                    )
+                    .map_err(|error| word.row.error_in(column, error))?;
+                corpus
+                    .detection
+                    .iter_mut()
+                    .zip(&scored)
+                    .for_each(|((_, all), own)| all.merge(own));
             }
         }
         match &args.l1 {

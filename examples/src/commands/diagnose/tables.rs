@@ -91,7 +91,7 @@ pub(super) fn detection(corpus: &Corpus) -> Option<Section> {
     row("insertions not counted", |counts| {
         counts.uncounted_insertions.to_string()
     });
-    let text = "The `detected` phones against the `heard` ones, aligned at unit cost. `three-alignments` does \
+    let text = "The detected phones against the heard ones, aligned at unit cost. Three-alignments does \
                 not count phones that only the detector inserts. Published figures take every difference for an \
                 error, as --policy strict does.";
     Some(Section::new("Detection and diagnosis", text, table))

@@ -148,7 +148,7 @@ pub(super) fn further(experiment: &Experiment) -> Section {
             )
         }));
     }
-    let text = "The intervals are 95% ones from resampling speakers, which needs a `speaker` column and some twenty \
+    let text = "The intervals are 95% ones from resampling speakers, which needs a speaker column and some twenty \
                 of them. Calibration is the mean gap between predicted and observed, so lower is better.";
     Section::new(
         "Further measures",
@@ -190,8 +190,13 @@ pub(super) fn comparisons(experiment: &Experiment) -> Option<Section> {
         }
     }
     let text = "On the words that both predict, by resampling speakers.";
-    (!table.rows().is_empty())
-        .then(|| Section::new(format!("`{last}` against the others"), text, table))
+    (!table.rows().is_empty()).then(|| {
+        Section::new(
+            format!("Paired comparison: {last} against the others"),
+            text,
+            table,
+        )
+    })
 }
 
 pub(super) fn grade_names() -> [String; 4] {
@@ -207,7 +212,11 @@ pub(super) fn confusion(finding: &Finding) -> Section {
         table.row([name].into_iter().chain(counts.iter().map(u64::to_string)));
     }
     let text = "A row for each of the listeners' grades, and a column for each of the predictor's.";
-    Section::new(format!("Grades of `{}`", finding.trial.name()), text, table)
+    Section::new(
+        format!("Confusion between grades: {}", finding.trial.name()),
+        text,
+        table,
+    )
 }
 
 pub(super) fn groups(experiment: &Experiment, args: &Args) -> Option<Section> {
