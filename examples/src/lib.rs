@@ -2,6 +2,7 @@
 
 pub mod commands;
 pub mod hypotheses;
+pub mod model_file;
 pub mod options;
 pub mod output;
 pub mod program;

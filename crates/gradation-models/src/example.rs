@@ -1,5 +1,6 @@
 //! A rated word.
 
+use phono_rules::{Comparer, Edit, Pronunciation, RuleKind};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, RatingScale, Word};
@@ -27,6 +28,7 @@ pub struct Example {
     ratings: Box<[f64]>,
     weights: Option<Box<[f64]>>,
     consensus: Option<f64>,
+    recognised: Option<Box<Pronunciation>>,
 }
 
 impl Example {
@@ -59,6 +61,7 @@ impl Example {
             ratings,
             weights: None,
             consensus: None,
+            recognised: None,
         })
     }
 
@@ -94,6 +97,49 @@ impl Example {
             consensus: Some(score),
             ..self
         })
+    }
+
+    /// Adds what a recogniser heard, for a word whose annotator marked phones as accented (`R*`) or
+    /// wrong (`<unk>`) without saying what they became.
+    ///
+    /// The default predictor then also learns from the word with the recogniser's phones in the
+    /// marked places. Errors that the annotator did not mark are ignored, so a recogniser's false
+    /// alarms teach it nothing.
+    #[must_use]
+    pub fn with_recognised(self, recognised: Pronunciation) -> Self {
+        Self {
+            recognised: Some(Box::new(recognised)),
+            ..self
+        }
+    }
+
+    pub(crate) fn recognised(&self) -> Option<&Pronunciation> {
+        self.recognised.as_deref()
+    }
+
+    /// The word with the recogniser's phones in the marked places, if that changes it.
+    pub(crate) fn identified(&self, comparer: &Comparer) -> Option<Word> {
+        let recognised = self.recognised().filter(|phones| !phones.is_empty())?;
+        let marked = self.word.compare(comparer).ok()?;
+        let canonical = &self.word.accepted()[marked.accepted()];
+        let found = comparer.compare(&[canonical], recognised).ok()?;
+        let identify = |mark: &Edit| {
+            let vague = matches!(
+                mark.rule.kind(),
+                RuleKind::Distortion | RuleKind::Unrecognisable
+            );
+            *found
+                .errors()
+                .iter()
+                .find(|edit| vague && edit.canonical_span() == mark.canonical_span())
+                .unwrap_or(mark)
+        };
+        let edits: Vec<Edit> = marked.errors().iter().map(identify).collect();
+        let heard = canonical
+            .apply(&edits)
+            .ok()
+            .filter(|_| edits != marked.errors())?;
+        self.word.clone().with_heard(heard).ok()
     }
 
     /// The word.
@@ -152,13 +198,17 @@ struct Stored {
     ratings: Vec<f64>,
     weights: Option<Vec<f64>>,
     consensus: Option<f64>,
+    recognised: Option<Box<Pronunciation>>,
 }
 
 impl TryFrom<Stored> for Example {
     type Error = Error;
 
     fn try_from(stored: Stored) -> Result<Self, Error> {
-        let example = Self::new(stored.word, stored.ratings)?;
+        let example = Self {
+            recognised: stored.recognised,
+            ..Self::new(stored.word, stored.ratings)?
+        };
         let example = stored
             .weights
             .into_iter()

@@ -1,1 +1,233 @@
 //! The `grade` program.
+
+mod json;
+mod north_wind;
+mod sheet;
+mod text;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::Parser;
+use gradation_models::{
+    Background, ContextLevel, DistanceGrader, Feedback, GradedSentence, Grader, Model, Word,
+    predict_all,
+};
+use phono_rules::{Lexicon, Notation, Policy, Pronunciation};
+
+use crate::hypotheses::Hypotheses;
+use crate::model_file::read_model;
+use crate::options::NotationOptions;
+use crate::program::note;
+use crate::progress::Progress;
+use crate::table::{Table, read_text};
+use crate::words::{WordRows, context_columns};
+use sheet::Sheet;
+
+/// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
+/// practise first.
+///
+/// Without arguments it grades a made-up reading of "The North Wind and the Sun". A row that cannot
+/// be read is reported, the others are still graded, and the exit status is 1.
+#[derive(Debug, Parser)]
+#[command(name = "grade")]
+pub struct Args {
+    /// A table with the columns `canonical` and `heard`, and optionally `item`, `word`, `speaker`
+    /// and `utterance`
+    #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
+    words: Option<PathBuf>,
+    /// One word's phones; separate several accepted pronunciations with " | "
+    #[arg(long, value_name = "PHONES", group = "prompt", requires = "heard")]
+    canonical: Option<String>,
+    /// That word's spelling, so that its weak forms are accepted
+    #[arg(long, requires = "canonical")]
+    word: Option<String>,
+    /// A sentence, whose words are looked up in the lexicon and found in what was heard
+    #[arg(long, group = "prompt", requires_all = ["heard", "lexicon"])]
+    text: Option<String>,
+    /// The phones that were heard
+    #[arg(long, value_name = "PHONES", requires = "prompt")]
+    heard: Option<String>,
+    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary. Feedback names the words in it that
+    /// an error makes
+    #[arg(long, value_name = "FILE")]
+    lexicon: Option<PathBuf>,
+    /// A model that `train` saved, in place of the built-in English one
+    #[arg(long, value_name = "M.json")]
+    model: Option<PathBuf>,
+    /// Grade by perceptual distance alone, as Jia et al. propose
+    #[arg(long, conflicts_with = "model")]
+    by_distance: bool,
+    /// A recogniser's best few for each word, with the columns `item`, `heard` and `probability`
+    #[arg(long, value_name = "H.csv", requires = "words")]
+    hypotheses: Option<PathBuf>,
+    /// What a score may draw on: word, utterance or speaker
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    context: ContextLevel,
+    #[command(flatten)]
+    notations: NotationOptions,
+    /// Which differences are errors, if not as in the model: default, strict, non-rhotic,
+    /// cot-caught or non-rhotic-cot-caught
+    #[arg(long)]
+    policy: Option<Policy>,
+    /// The most priorities to give
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    top: usize,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// Runs the program.
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
+    let model = choose_model(args)?;
+    let read_lexicon = |path: &PathBuf| {
+        Lexicon::parse(&read_text(path)?, args.notations.canonical())
+            .with_context(|| path.display().to_string())
+    };
+    let mut lexicon = args.lexicon.as_ref().map(read_lexicon).transpose()?;
+    let heard = || {
+        args.notations
+            .heard()
+            .parse(args.heard.as_deref().unwrap_or_default())
+            .context("--heard")
+    };
+
+    let sheet = match (&args.words, &args.canonical, &args.text, &lexicon) {
+        (Some(path), ..) => grade_table(args, &model, &Table::read(path)?)?,
+        (_, Some(canonical), ..) => {
+            let accepted = args
+                .notations
+                .canonical()
+                .parse_accepted(canonical)
+                .context("--canonical");
+            let word = accepted.and_then(|accepted| Ok(Word::new(accepted, heard()?)?));
+            let word = word.map(|word| {
+                args.word
+                    .iter()
+                    .fold(word, |word, spelling| word.with_spelling(spelling))
+            });
+            grade_words(
+                args,
+                &model,
+                vec![(args.word.as_deref().unwrap_or("1").into(), word)],
+            )
+        }
+        (_, _, Some(text), Some(lexicon)) => {
+            grade_sentence(args, &model, text, lexicon, &heard()?)?
+        }
+        _ => {
+            note(
+                "no words were given, so this is a made-up learner reading \"The North Wind and the Sun\"",
+            );
+            let lexicon = lexicon.insert(Lexicon::parse(north_wind::LEXICON, Notation::Arpabet)?);
+            grade_sentence(
+                args,
+                &model,
+                north_wind::PROMPT,
+                lexicon,
+                &Notation::Arpabet.parse(north_wind::HEARD)?,
+            )?
+        }
+    };
+
+    let feedback = lexicon
+        .iter()
+        .fold(Feedback::new().with_limit(args.top), Feedback::with_lexicon);
+    if args.json {
+        json::write(&sheet, &model, args.context, &feedback, out)?;
+    } else {
+        text::write(&sheet, &feedback, out)?;
+    }
+    let mut unread = sheet.unread();
+    let Some(first) = unread.next() else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    note(format_args!(
+        "{} word(s) could not be graded; the first: {first}",
+        1 + unread.count()
+    ));
+    Ok(ExitCode::FAILURE)
+}
+
+fn choose_model(args: &Args) -> Result<Model> {
+    if args.by_distance {
+        return Ok(
+            DistanceGrader::new(Default::default(), args.policy.unwrap_or_default().into()).into(),
+        );
+    }
+    let model = args
+        .model
+        .as_deref()
+        .map_or_else(|| Ok(Grader::english().into()), read_model)?;
+    match (model, args.policy) {
+        (model, None) => Ok(model),
+        (Model::Default(grader), Some(policy)) => Ok(grader.with_comparer(policy).into()),
+        (model, Some(policy))
+            if gradation_models::Predictor::comparer(&model).policy() == policy =>
+        {
+            Ok(model)
+        }
+        _ => bail!(
+            "--policy: this model's rules hold only under the policy that it was trained with"
+        ),
+    }
+}
+
+fn grade_table(args: &Args, model: &Model, table: &Table) -> Result<Sheet> {
+    let mut rows = WordRows::new(table, args.notations, context_columns(args.context))?;
+    let read_hypotheses = |path| Hypotheses::read(&Table::read(path)?, args.notations);
+    let mut hypotheses = args.hypotheses.as_ref().map(read_hypotheses).transpose()?;
+    let (progress, lines) = (Progress::new("reading words"), table.line_count());
+    let mut words = Vec::with_capacity(lines.min(1 << 20));
+    while let Some(row) = rows.next_or_bad() {
+        words.push(match row {
+            Ok(row) => {
+                progress.set(row.row.line(), lines);
+                let word = row.to_word();
+                let word = hypotheses
+                    .iter_mut()
+                    .fold(word, |word, hypotheses| hypotheses.attach(&row.item, word?));
+                (row.item.into(), word)
+            }
+            Err(bad) => (bad.item.into(), Err(bad.error)),
+        });
+    }
+    if words.is_empty() {
+        bail!("{} has no rows below its header", table.name());
+    }
+    // A bad row leaves its hypotheses unused, which says nothing about the ids.
+    if words.iter().all(|(_, word)| word.is_ok()) {
+        hypotheses.map(Hypotheses::finish).transpose()?;
+    }
+    Ok(grade_words(args, model, words))
+}
+
+fn grade_words(args: &Args, model: &Model, words: Vec<(Box<str>, Result<Word>)>) -> Sheet {
+    let predictions = predict_all(
+        model,
+        words.iter().filter_map(|(_, word)| word.as_ref().ok()),
+        args.context,
+    );
+    Sheet::of_words(words, predictions)
+}
+
+fn grade_sentence(
+    args: &Args,
+    model: &Model,
+    prompt: &str,
+    lexicon: &Lexicon,
+    heard: &Pronunciation,
+) -> Result<Sheet> {
+    let background = if args.context == ContextLevel::Word {
+        Background::None
+    } else {
+        Background::Sentence
+    };
+    Ok(Sheet::of_sentence(
+        GradedSentence::new(model, prompt, lexicon, heard, background)?,
+        heard,
+    ))
+}

@@ -43,7 +43,8 @@ pub(super) enum Scope {
     All,
     /// The same, but the typical speaker stays.
     Links,
-    /// Only how a recogniser's doubt is treated.
+    /// Only how much less errors weigh as the best hypothesis gets rivals. With more freedom the fit
+    /// follows the mildest hypothesis however improbable, or rates a doubtful error above a sure one.
     Doubt,
 }
 
@@ -125,15 +126,8 @@ fn fit_link(
     covariates: &[[f64; COVARIATES]],
     scope: Scope,
 ) -> Link {
-    let of_doubt = [
-        at::LENIENCY,
-        at::WORD + 1,
-        at::WORD + 2,
-        at::ERRORS + 1,
-        at::ERRORS + 2,
-    ];
     let ratings: f64 = words.iter().map(|word| word.row.target.weight).sum();
-    let free = |parameter| scope != Scope::Doubt || of_doubt.contains(&parameter);
+    let free = |parameter| scope != Scope::Doubt || parameter == at::ERRORS + 2;
     let reach = DVector::from_fn(at::END, |parameter, _| {
         f64::from(free(parameter)) / (Link::PRIOR + 0.1 * ratings)
     });

@@ -15,7 +15,7 @@ use super::link::{Burdens, Link, PLAIN, Reading, Target, at, bounded_exp};
 use super::minimise::{Effort, minimise};
 use super::{Parts, doubt};
 use crate::analysis::Analysis;
-use crate::{Example, GradedError, direction, parallel};
+use crate::{Example, GradedError, Word, direction, parallel};
 
 /// The rarest keys beyond this many are left out, which bounds time, memory and the model's size.
 const MAX_KEYS: usize = 200_000;
@@ -45,6 +45,8 @@ pub(super) struct Row<'a> {
     pub mispronounced: f64,
     /// The best hypothesis's errors for each phone.
     pub wrong_share: f64,
+    /// The form of the same word with its marks [identified](Example::with_recognised).
+    identified: Option<u32>,
 }
 
 #[derive(Default)]
@@ -139,8 +141,8 @@ impl<'a> Builder<'a, '_> {
         unit
     }
 
-    fn add(&mut self, example: &'a Example, analysis: &Analysis) {
-        let accepted = example.word().accepted();
+    fn add_form(&mut self, spoken: &Word, analysis: &Analysis) -> u32 {
+        let accepted = spoken.accepted();
         let shape = Shape::of(&accepted[analysis.accepted]);
         let word = self.word_unit(&shape);
         self.uses[word as usize] += 1;
@@ -155,7 +157,7 @@ impl<'a> Builder<'a, '_> {
             });
         }
 
-        let doubt = doubt(example.word().heard());
+        let doubt = doubt(spoken.heard());
         let design = &mut self.design;
         let next = design.forms.len() as u32;
         let certain = doubt == [0.0; 2]
@@ -182,12 +184,22 @@ impl<'a> Builder<'a, '_> {
                 doubt,
             });
         }
+        form
+    }
+
+    fn add(&mut self, example: &'a Example, analysis: &Analysis) {
+        let (comparer, accepted) = (&self.base.comparer, example.word().accepted());
+        let form = self.add_form(example.word(), analysis);
+        let identified = example
+            .identified(comparer)
+            .and_then(|word| Some(self.add_form(&word, &Analysis::of(&word, comparer).ok()?)));
         let errors = analysis
             .errors
             .iter()
             .filter(|error| error.hypothesis == 0)
             .count();
-        design.rows.push(Row {
+        self.design.rows.push(Row {
+            identified,
             example,
             form,
             target: Target::of(example),
@@ -291,7 +303,9 @@ impl<'a> Design<'a> {
             .enumerate()
             .filter(|&(index, _)| chosen(index))
         {
-            targets[row.form as usize] += row.target;
+            for form in row.identified.into_iter().chain([row.form]) {
+                targets[form as usize] += row.target;
+            }
         }
         targets
     }

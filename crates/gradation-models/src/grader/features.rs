@@ -282,12 +282,10 @@ pub(super) struct Ear {
 }
 
 impl Ear {
-    /// Learners replace a phone by one of its nearer neighbours, so the mean distance to this many
-    /// is that of a typical wrong phone.
-    const NEIGHBOURS: usize = 5;
     /// The weights were learnt between 0 and 1, and are not trusted far outside.
-    const RANGE: (f64, f64) = (-0.25, 1.5);
+    const RANGE: (f64, f64) = (-0.25, 1.25);
 
+    /// A wrong phone is taken to be as far off as the others of its class are on average.
     pub fn new(distances: DistanceTable) -> Self {
         let over_phones = |measure: &dyn Fn(phono_rules::Phone) -> f64| {
             crate::Probability::clamped(perception::mean(
@@ -295,15 +293,7 @@ impl Ear {
             ))
         };
         let accented = over_phones(&|phone| distances.distortion(phone));
-        let wrong = over_phones(&|phone| {
-            perception::mean(
-                distances
-                    .neighbours(phone)
-                    .into_iter()
-                    .take(Self::NEIGHBOURS)
-                    .map(|near| near.1),
-            )
-        });
+        let wrong = over_phones(&|phone| distances.average_distance(phone).unwrap_or(1.0));
         Self {
             distances,
             accented,
@@ -322,7 +312,10 @@ impl Ear {
             (RuleKind::Insertion, _) => distance,
             _ => {
                 let span = (self.wrong.get() - self.accented.get()).max(1e-6);
-                ((distance - self.accented.get()) / span).clamp(Self::RANGE.0, Self::RANGE.1)
+                let linear = (distance - self.accented.get()) / span;
+                // Hearing is categorical: the first step out of a phoneme costs the most.
+                let heard = if linear > 0.0 { linear.sqrt() } else { linear };
+                heard.clamp(Self::RANGE.0, Self::RANGE.1)
             }
         };
         (

@@ -148,12 +148,10 @@ impl Link {
         }
     }
 
-    /// Before any rating: the cuts lie two logits apart, and hypotheses are averaged as they come.
+    /// Before any rating: the cuts lie one logit apart, and readings take their harmonic mean.
     pub fn untrained() -> Self {
         let mut parameters = [0.0; at::END];
-        parameters[at::GAPS..at::SLOPE].fill(2_f64.ln());
         parameters[at::SLOPE] = 2.5_f64.ln();
-        parameters[at::LENIENCY] = -1.0;
         Self::new(&parameters)
     }
 

@@ -14,8 +14,10 @@ use crate::{Error, Example, Model, direction, parallel, speaker_folds};
 
 const FOLDS: usize = 4;
 
-/// Cross-validation walks down these until the held-out loss rises.
-const RIDGES: [f64; 5] = [270.0, 90.0, 30.0, 10.0, 3.0];
+/// Cross-validation starts here, and walks by this factor, down or else up, while the held-out loss falls.
+const FIRST_RIDGE: f64 = 240.0;
+const RIDGE_FACTOR: f64 = 3.0;
+const RIDGE_TRIES: usize = 5;
 
 /// Cross-validation and calibration set a few dozen numbers, for which this many words are plenty.
 const SAMPLE: usize = 60_000;
@@ -54,7 +56,7 @@ pub(super) fn fit(
 ) -> Result<Parts, Error> {
     let base = &*params.base.0;
     let examples = in_order(examples)?;
-    let steps = RIDGES.len() + 3;
+    let steps = RIDGE_TRIES + 3;
     let design = Design::new(&examples, base, &params.left_out);
     check(&design.rows)?;
     progress(1, steps);
@@ -62,16 +64,14 @@ pub(super) fn fit(
     let smaller = (design.rows.len() > SAMPLE)
         .then(|| Design::new(&sample(&design.rows), base, &params.left_out));
     let sampled = smaller.as_ref().unwrap_or(&design);
-    let ridges = params
-        .ridge
-        .as_ref()
-        .map_or(&RIDGES[..], std::slice::from_ref);
-    let validation = cross_validate(sampled, &base.links[0], ridges, &mut |done| {
+    let validation = cross_validate(sampled, &base.links[0], params.ridge, &mut |done| {
         progress(1 + done, steps)
     });
     let ridge = validation
         .as_ref()
-        .map_or(ridges[ridges.len() / 2], |validation| validation.ridge);
+        .map_or(params.ridge.unwrap_or(FIRST_RIDGE), |validation| {
+            validation.ridge
+        });
 
     let mut point = design.start(&base.links[0]);
     design.fit(
@@ -166,7 +166,7 @@ fn in_order(examples: Vec<&Example>) -> Result<Vec<&Example>, Error> {
     )?;
     let mut keyed = parallel::map(&examples, |&example| {
         let (word, mut hasher) = (example.word(), FxHasher::default());
-        (word.accepted(), word.spelling()).hash(&mut hasher);
+        (word.accepted(), word.spelling(), example.recognised()).hash(&mut hasher);
         for hypothesis in word.heard().hypotheses() {
             (&hypothesis.phones, hypothesis.probability.get().to_bits()).hash(&mut hasher);
         }
@@ -241,11 +241,11 @@ fn hold_out<'r, 'a>(design: &Design, row: &'r Row<'a>, burdens: &[f64]) -> HeldO
     }
 }
 
-/// The best of `ridges`, and every word's burdens under it from the other folds.
+/// The best ridge, unless it is `fixed`, and every word's burdens under it from the other folds.
 fn cross_validate<'r, 'a>(
     design: &'r Design<'a>,
     prior: &Link,
-    ridges: &[f64],
+    fixed: Option<f64>,
     progress: &mut dyn FnMut(usize),
 ) -> Option<Validation<'r, 'a>> {
     let fold_of = folds(&design.rows)?;
@@ -260,10 +260,11 @@ fn cross_validate<'r, 'a>(
         .collect();
     let mut best: (f64, f64, Vec<Point>) = (
         f64::INFINITY,
-        ridges[0],
+        FIRST_RIDGE,
         vec![design.start(prior); folds.len()],
     );
-    for (done, &ridge) in ridges.iter().enumerate() {
+    let (mut ridge, mut factor) = (fixed.unwrap_or(FIRST_RIDGE), RIDGE_FACTOR.recip());
+    for done in 0..fixed.map_or(RIDGE_TRIES, |_| 1) {
         let fits = parallel::map(&folds, |(fold, training, held_out)| {
             let mut point = best.2[*fold].clone();
             design.fit(&mut point, prior, training, ridge, FOLD_EFFORT);
@@ -274,10 +275,14 @@ fn cross_validate<'r, 'a>(
         });
         let loss: f64 = fits.iter().map(|fit| fit.0).sum();
         progress(done + 1);
-        if loss >= best.0 {
+        if loss < best.0 {
+            best = (loss, ridge, fits.into_iter().map(|fit| fit.1).collect());
+        } else if done == 1 {
+            factor = RIDGE_FACTOR;
+        } else {
             break;
         }
-        best = (loss, ridge, fits.into_iter().map(|fit| fit.1).collect());
+        ridge = best.1 * factor;
     }
     let burdens: Vec<_> = best
         .2

@@ -1,0 +1,278 @@
+//! A whole sentence: the prompt, a lexicon and the recogniser's unsegmented phones.
+
+use std::ops::Range;
+
+use phono_rules::{ExtraSpeech, Lexicon, Pronunciation, Utterance};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Abstention, Context, Error, Feedback, Grade, Grader, Heard, Prediction, Predictor, Priority,
+    Tally, Word,
+};
+
+/// What else a sentence's words are judged against.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Background {
+    /// Nothing: each word stands alone.
+    #[default]
+    None,
+    /// The rest of the sentence.
+    Sentence,
+    /// That, and the learner's earlier words: the merged [`GradedSentence::tally`] of each sentence.
+    History(Tally),
+}
+
+/// What became of a word of the prompt.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// It was said, and graded.
+    Graded(Word, Prediction),
+    /// It was said, and the predictor gives no score. It does not count towards the sentence's.
+    Abstained(Word, Abstention),
+    /// Nothing was heard for it. It scores 4, but has no errors of pronunciation to practise.
+    Skipped,
+    /// The lexicon lacks it. It does not count towards the sentence's score.
+    Unknown,
+}
+
+impl Verdict {
+    /// The word and its prediction, if it was graded.
+    pub fn graded(&self) -> Option<(&Word, &Prediction)> {
+        match self {
+            Self::Graded(word, prediction) => Some((word, prediction)),
+            _ => None,
+        }
+    }
+
+    /// The word's score: 4 if it was skipped, and none if it is unknown or was not assessed.
+    pub fn score(&self) -> Option<f64> {
+        self.graded()
+            .map(|graded| graded.1.score)
+            .or(self.grade().map(f64::from))
+    }
+
+    /// The word's grade, on the same terms as its score.
+    pub fn grade(&self) -> Option<Grade> {
+        self.graded()
+            .map(|graded| graded.1.grade)
+            .or(matches!(self, Self::Skipped).then_some(Grade::Major))
+    }
+}
+
+/// One word of a [`GradedSentence`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SentenceWord {
+    /// The word as the prompt has it, without punctuation.
+    pub spelling: String,
+    /// The most probable of the sentence's hypotheses that has the word's best reading.
+    pub hypothesis: usize,
+    /// The word's phones in that hypothesis. Its errors' heard indices count from the start of this.
+    pub span: Range<usize>,
+    /// What became of it.
+    pub verdict: Verdict,
+}
+
+impl SentenceWord {
+    /// The word's prediction, if it was graded.
+    pub fn prediction(&self) -> Option<&Prediction> {
+        self.verdict.graded().map(|graded| graded.1)
+    }
+
+    /// The [score](Verdict::score) of its verdict.
+    pub fn score(&self) -> Option<f64> {
+        self.verdict.score()
+    }
+
+    /// The [grade](Verdict::grade) of its verdict.
+    pub fn grade(&self) -> Option<Grade> {
+        self.verdict.grade()
+    }
+}
+
+/// A reading of a prompt, graded word by word. See [`Grader::grade_sentence`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GradedSentence {
+    /// Every word of the prompt, in order.
+    pub words: Vec<SentenceWord>,
+    /// Fillers, false starts and added words in the best hypothesis. They are not scored.
+    pub extra: Vec<ExtraSpeech>,
+    /// The graded words without context, to [merge](Tally::merge) into the learner's history.
+    pub tally: Tally,
+}
+
+impl GradedSentence {
+    /// Grades a sentence with any predictor, and with context if you wish.
+    ///
+    /// Each hypothesis is cut into words by itself, and a word's readings are pooled over them.
+    ///
+    /// ```
+    /// use gradation_models::{Background, GradedSentence, Grader, Tally};
+    /// use phono_rules::{Lexicon, Notation};
+    ///
+    /// let lexicon = Lexicon::parse("very V EH1 R IY0\ngood G UH1 D", Notation::Arpabet)?;
+    /// let mut history = Tally::default();
+    /// for heard in ["wɛɹi gʊt", "vɛɹi gʊd"] {
+    ///     let heard = Notation::Ipa.parse(heard)?;
+    ///     let sentence = GradedSentence::new(&Grader::english(), "Very good!", &lexicon, heard, Background::History(history))?;
+    ///     history.merge(&sentence.tally);
+    /// }
+    /// assert_eq!((history.words(), history.mispronounced()), (4, Some(0.5)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// For a prompt without words, or past the limits of [`Heard`] and of
+    /// [`Comparer::compare_utterance`](phono_rules::Comparer::compare_utterance).
+    pub fn new(
+        predictor: &(impl Predictor + ?Sized),
+        prompt: &str,
+        lexicon: &Lexicon,
+        heard: impl Into<Heard>,
+        background: Background,
+    ) -> Result<Self, Error> {
+        let (heard, prompt, comparer) =
+            (heard.into(), lexicon.prompt(prompt), predictor.comparer());
+        heard.check_size()?;
+        if prompt.is_empty() {
+            return Err(Error::Empty("word in the prompt"));
+        }
+        let cuts = heard
+            .hypotheses()
+            .iter()
+            .map(|hypothesis| comparer.compare_words(&prompt, &hypothesis.phones));
+        let mut cuts: Vec<Utterance> = cuts.collect::<Result<_, _>>()?;
+        let words = (0..prompt.len()).map(|index| grade_word(predictor, &heard, &cuts, index));
+        let mut words: Vec<SentenceWord> = words.collect::<Result<_, _>>()?;
+        let tally: Tally = words.iter().filter_map(SentenceWord::prediction).collect();
+
+        let history = match background {
+            Background::None => None,
+            Background::Sentence => Some(Tally::default()),
+            Background::History(history) => Some(history),
+        };
+        for word in &mut words {
+            if let (Verdict::Graded(word, prediction), Some(history)) = (&mut word.verdict, history)
+                && let Ok(moved) = predictor.predict(
+                    word,
+                    &Context {
+                        utterance: tally.without(&Tally::from(&*prediction)),
+                        history,
+                    },
+                )
+            {
+                *prediction = moved;
+            }
+        }
+        Ok(Self {
+            words,
+            extra: std::mem::take(&mut cuts[0].extra),
+            tally,
+        })
+    }
+
+    /// The mean of the words' [scores](SentenceWord::score); `None` if no word has one.
+    pub fn score(&self) -> Option<f64> {
+        let scores: Vec<f64> = self.words.iter().filter_map(SentenceWord::score).collect();
+        (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+    }
+
+    /// The graded words, as [`Feedback`] takes them. Chain those of many sentences for a history.
+    pub fn graded(&self) -> impl Iterator<Item = (&Word, &Prediction)> {
+        self.words.iter().filter_map(|word| word.verdict.graded())
+    }
+
+    /// What to practise first, by the default [`Feedback`].
+    pub fn priorities(&self, lexicon: &Lexicon) -> Vec<Priority> {
+        Feedback::new()
+            .with_lexicon(lexicon)
+            .priorities(self.graded())
+    }
+}
+
+/// Grades word `index` of the prompt without context, from its span in each hypothesis.
+fn grade_word(
+    predictor: &(impl Predictor + ?Sized),
+    heard: &Heard,
+    cuts: &[Utterance],
+    index: usize,
+) -> Result<SentenceWord, Error> {
+    let phones = |hypothesis: usize| {
+        &heard.hypotheses()[hypothesis].phones[cuts[hypothesis].words[index].span.clone()]
+    };
+    let own = if heard.confidences().is_some() {
+        heard.part(cuts[0].words[index].span.clone())
+    } else {
+        let readings = heard.hypotheses().iter().enumerate();
+        let readings = readings.map(|(number, hypothesis)| {
+            (
+                Pronunciation::from(phones(number)),
+                hypothesis.probability.get(),
+            )
+        });
+        // The recogniser's doubt about the sentence is shared equally among its words.
+        Heard::from_weights(
+            readings.collect(),
+            (1.0 - heard.doubt()).powf(1.0 / cuts[0].words.len() as f64),
+        )
+    };
+    let hypothesis = (0..cuts.len())
+        .find(|&number| phones(number) == own.best().segments())
+        .unwrap_or(0);
+    let found = &cuts[hypothesis].words[index];
+    let verdict = if found.accepted.is_empty() {
+        Verdict::Unknown
+    } else if found.span.is_empty() {
+        Verdict::Skipped
+    } else {
+        let context = found.context();
+        let word = Word::new(found.accepted.iter().cloned(), own)?;
+        let word = word
+            .with_spelling(&found.spelling)
+            .with_neighbours(context.previous, context.next);
+        match predictor.predict(&word, &Context::NONE) {
+            Ok(prediction) => Verdict::Graded(word, prediction),
+            Err(reason) => Verdict::Abstained(word, reason),
+        }
+    };
+    Ok(SentenceWord {
+        spelling: found.spelling.clone(),
+        hypothesis,
+        span: found.span.clone(),
+        verdict,
+    })
+}
+
+impl Grader {
+    /// Finds each word of `prompt` in what was heard, and grades it without context.
+    ///
+    /// `heard` is a [`Pronunciation`], or a recogniser's output as [`Heard`]. A skipped word scores
+    /// 4; extra speech and words that the lexicon lacks are reported and not scored.
+    /// [`GradedSentence::new`] takes context too.
+    ///
+    /// ```
+    /// use gradation_models::Grader;
+    /// use phono_rules::{Lexicon, Notation};
+    ///
+    /// let lexicon = Lexicon::parse("i AY1\nthink TH IH1 NG K\nsink S IH1 NG K\nso S OW1", Notation::Arpabet)?;
+    /// let sentence = Grader::english().grade_sentence("I think so.", &lexicon, Notation::Ipa.parse("aɪsɪŋksoʊ")?)?;
+    /// assert!(sentence.words[1].score() > sentence.words[2].score());
+    /// let first = &sentence.priorities(&lexicon)[0];
+    /// assert_eq!(first.to_string(), "θ said as s: put the tongue to the teeth, not the gum ridge");
+    /// assert_eq!(first.examples[0].sounds_like.as_deref(), Some("sink"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`GradedSentence::new`].
+    pub fn grade_sentence(
+        &self,
+        prompt: &str,
+        lexicon: &Lexicon,
+        heard: impl Into<Heard>,
+    ) -> Result<GradedSentence, Error> {
+        GradedSentence::new(self, prompt, lexicon, heard, Background::None)
+    }
+}

@@ -1,0 +1,141 @@
+//! Graded words, from a table or a sentence, in one form to print.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use anyhow::Result;
+use gradation_models::{
+    Abstention, Feedback, GradedSentence, Prediction, Priority, Tally, Verdict, Word,
+};
+use phono_rules::Pronunciation;
+use serde::Serialize;
+
+pub(super) struct Sheet {
+    pub lines: Vec<Line>,
+    /// The mean score.
+    pub score: Option<f64>,
+    pub extra: Vec<Extra>,
+}
+
+pub(super) struct Line {
+    pub item: Box<str>,
+    /// Why the word cannot be graded, or what became of it. A skipped word has no `Word`.
+    pub verdict: Result<Verdict, String>,
+    /// For a word of a sentence, its place among the heard phones.
+    pub span: Option<Range<usize>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Extra {
+    /// How many words come before it.
+    pub position: usize,
+    pub heard: Pronunciation,
+}
+
+/// One speaker's words, summed up.
+pub(super) struct Learner<'a> {
+    pub speaker: &'a str,
+    pub tally: Tally,
+    pub priorities: Vec<Priority>,
+}
+
+impl Line {
+    pub fn word(&self) -> Option<&Word> {
+        match &self.verdict {
+            Ok(Verdict::Graded(word, _) | Verdict::Abstained(word, _)) => Some(word),
+            _ => None,
+        }
+    }
+
+    pub fn graded(&self) -> Option<(&Word, &Prediction)> {
+        self.verdict.as_ref().ok()?.graded()
+    }
+
+    /// Why a word that was read has no prediction.
+    pub fn reason(&self) -> Option<String> {
+        match &self.verdict {
+            Ok(Verdict::Abstained(_, reason)) => Some(reason.to_string()),
+            Ok(Verdict::Skipped) => Some("skipped".to_owned()),
+            Ok(Verdict::Unknown) => Some("not in the lexicon".to_owned()),
+            _ => None,
+        }
+    }
+}
+
+impl Sheet {
+    /// There is a prediction for each word that was read.
+    pub fn of_words(
+        words: Vec<(Box<str>, Result<Word>)>,
+        predictions: Vec<Result<Prediction, Abstention>>,
+    ) -> Self {
+        let score = predictions.iter().flatten().collect::<Tally>().score();
+        let mut predictions = predictions.into_iter();
+        let line = |(item, word): (_, Result<Word>)| {
+            let verdict =
+                word.map(
+                    |word| match predictions.next().expect("each word has a prediction") {
+                        Ok(prediction) => Verdict::Graded(word, prediction),
+                        Err(reason) => Verdict::Abstained(word, reason),
+                    },
+                );
+            Line {
+                item,
+                verdict: verdict.map_err(|error| format!("{error:#}")),
+                span: None,
+            }
+        };
+        Self {
+            lines: words.into_iter().map(line).collect(),
+            score,
+            extra: Vec::new(),
+        }
+    }
+
+    pub fn of_sentence(sentence: GradedSentence, heard: &Pronunciation) -> Self {
+        let extra = sentence.extra.iter().map(|extra| Extra {
+            position: extra.position,
+            heard: heard[extra.span.clone()].into(),
+        });
+        let (score, extra) = (sentence.score(), extra.collect());
+        let lines = sentence.words.into_iter().map(|word| Line {
+            item: word.spelling.into(),
+            verdict: Ok(word.verdict),
+            span: Some(word.span),
+        });
+        Self {
+            lines: lines.collect(),
+            score,
+            extra,
+        }
+    }
+
+    pub fn graded(&self) -> impl Iterator<Item = (&Word, &Prediction)> {
+        self.lines.iter().filter_map(Line::graded)
+    }
+
+    /// Why each row that cannot be read cannot.
+    pub fn unread(&self) -> impl Iterator<Item = &String> {
+        self.lines
+            .iter()
+            .filter_map(|line| line.verdict.as_ref().err())
+    }
+
+    /// Each named speaker, in order of name.
+    pub fn learners(&self, feedback: &Feedback) -> Vec<Learner<'_>> {
+        let mut by_speaker: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for (word, prediction) in self.graded() {
+            if let Some(speaker) = word.speaker() {
+                by_speaker
+                    .entry(speaker)
+                    .or_default()
+                    .push((word, prediction));
+            }
+        }
+        let learners = by_speaker.into_iter().map(|(speaker, graded)| Learner {
+            speaker,
+            tally: graded.iter().map(|entry| entry.1).collect(),
+            priorities: feedback.priorities(graded),
+        });
+        learners.collect()
+    }
+}

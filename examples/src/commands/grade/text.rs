@@ -1,0 +1,118 @@
+//! Graded words for the terminal.
+
+use std::io::Write;
+
+use anyhow::Result;
+use gradation_models::{Feedback, GradedError, Occurrence, Verdict};
+
+use super::sheet::{Line, Sheet};
+use crate::output::{TextTable, decimal, plain};
+
+pub(super) fn write(sheet: &Sheet, feedback: &Feedback, out: &mut dyn Write) -> Result<()> {
+    let is_sentence = sheet.lines.iter().all(|line| line.span.is_some());
+    let has_spellings = !is_sentence
+        && sheet
+            .lines
+            .iter()
+            .filter_map(Line::word)
+            .any(|word| word.spelling().is_some());
+    let names: &[&str] = match (is_sentence, has_spellings) {
+        (true, _) => &["word"],
+        (_, true) => &["item", "word"],
+        _ => &["item"],
+    };
+    let mut table =
+        TextTable::new([names, &["heard", "score", "grade", "errors (severity)"]].concat());
+    for line in &sheet.lines {
+        let verdict = line.verdict.as_ref().ok();
+        let spelling = has_spellings.then(|| {
+            line.word()
+                .and_then(|word| word.spelling())
+                .unwrap_or_default()
+                .to_owned()
+        });
+        let details = match (&line.verdict, line.graded()) {
+            (Err(cause), _) => cause.clone(),
+            (_, Some((_, prediction))) => {
+                Vec::from_iter(prediction.errors.iter().map(describe)).join("; ")
+            }
+            _ => line.reason().unwrap_or_default(),
+        };
+        table.row(
+            [line.item.to_string()].into_iter().chain(spelling).chain([
+                line.word()
+                    .map(|word| word.heard().best().to_string())
+                    .unwrap_or_default(),
+                decimal(verdict.and_then(Verdict::score), 2),
+                verdict
+                    .and_then(Verdict::grade)
+                    .map(|grade| format!("{} {grade}", grade.number()))
+                    .unwrap_or_default(),
+                details,
+            ]),
+        );
+    }
+    writeln!(out, "{table}")?;
+    for extra in &sheet.extra {
+        writeln!(
+            out,
+            "Extra speech after {} word(s), not scored: {}",
+            extra.position, extra.heard
+        )?;
+    }
+
+    let learners = sheet.learners(feedback);
+    if learners.len() > 1 {
+        let mut table = TextTable::new(["speaker", "words", "score", "practise first"]);
+        for learner in learners {
+            let first = learner
+                .priorities
+                .first()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            table.row([
+                learner.speaker.to_owned(),
+                learner.tally.words().to_string(),
+                decimal(learner.tally.score(), 2),
+                first,
+            ]);
+        }
+        writeln!(out, "{table}")?;
+    }
+    writeln!(
+        out,
+        "Mean score: {} (1 is native-like, 4 is worst)\n",
+        decimal(sheet.score, 2)
+    )?;
+
+    let priorities = feedback.priorities(sheet.graded());
+    writeln!(
+        out,
+        "{}",
+        if priorities.is_empty() {
+            "No error to practise."
+        } else {
+            "Practise first:"
+        }
+    )?;
+    for (priority, number) in priorities.iter().zip(1..) {
+        let examples =
+            Vec::from_iter(priority.examples.iter().map(Occurrence::to_string)).join(", ");
+        writeln!(
+            out,
+            "{number}. {priority}\n   {}×, in {}",
+            priority.occurrences,
+            plain(&examples)
+        )?;
+    }
+    Ok(())
+}
+
+fn describe(error: &GradedError) -> String {
+    let (rule, severity, confidence) = (error.rule(), error.severity, error.confidence.get());
+    if confidence < 0.995 {
+        format!("{rule} ({severity:.2}, {:.0}% sure)", 100.0 * confidence)
+    } else {
+        format!("{rule} ({severity:.2})")
+    }
+}
