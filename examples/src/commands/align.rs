@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
-use phono_rules::{Comparer, Lexicon, Policy, Pronunciation, RuleCounts, WordContext};
+use clap::{ArgGroup, Parser};
+use phono_rules::{Comparer, Lexicon, Pronunciation, RuleCounts, WordContext};
 
-use crate::options::NotationOptions;
+use crate::options::{NotationOptions, PolicyOption};
 use crate::program::note;
 use crate::progress::Progress;
+use crate::save;
 use crate::table::{Table, read_text};
 use crate::words::{WordRow, WordRows};
 use listing::Listing;
@@ -32,7 +33,7 @@ water,W AO1 T ER0,w ao dx axr
 /// Without arguments it aligns a few built-in examples. A row that cannot be read is reported, the
 /// others are still aligned, and the exit status is 1.
 #[derive(Debug, Parser)]
-#[command(name = "align")]
+#[command(name = "align", group = ArgGroup::new("lookup").args(["text", "variants"]))]
 pub struct Args {
     /// A table with the columns `canonical` and `heard`, and optionally `item` and `word`
     #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
@@ -50,13 +51,12 @@ pub struct Args {
     #[arg(long, value_name = "PHONES", requires = "prompt")]
     heard: Option<String>,
     /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "lookup")]
     lexicon: Option<PathBuf>,
     #[command(flatten)]
     notations: NotationOptions,
-    /// Which differences are errors: default, strict, non-rhotic, cot-caught or non-rhotic-cot-caught
-    #[arg(long, default_value_t)]
-    policy: Policy,
+    #[command(flatten)]
+    policy: PolicyOption,
     /// Also list each rule with the rate at which it applies in its context
     #[arg(long, conflicts_with = "prompt")]
     rates: bool,
@@ -64,6 +64,9 @@ pub struct Args {
     /// word as Kaldi's lexiconp.txt
     #[arg(long, value_name = "N", requires = "lexicon", conflicts_with_all = ["prompt", "rates", "json"])]
     variants: Option<usize>,
+    /// Write the variants for OpenFst instead: PREFIX.fst.txt, PREFIX.phones.txt and PREFIX.words.txt
+    #[arg(long, value_name = "PREFIX", requires = "variants")]
+    openfst: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -71,11 +74,11 @@ pub struct Args {
 
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
-    let comparer = Comparer::new(args.policy);
+    let comparer = args.policy.comparer();
     if let Some(limit) = args.variants {
         return print_network(args, &comparer, limit, out).map(|()| ExitCode::SUCCESS);
     }
-    let mut listing = Listing::new(args.policy, args.json);
+    let mut listing = Listing::new(comparer.policy(), args.json);
     match (&args.canonical, &args.text) {
         (Some(canonical), _) => {
             let item = args.word.as_deref().unwrap_or("1");
@@ -149,7 +152,28 @@ fn print_network(
         counts.add(&word.canonical, &compare(comparer, &word)?)?;
     }
     let network = counts.generalise().network(&lexicon, limit)?;
-    Ok(out.write_all(network.to_lexiconp(args.notations.canonical())?.as_bytes())?)
+    let Some(prefix) = &args.openfst else {
+        return Ok(out.write_all(network.to_lexiconp(args.notations.canonical())?.as_bytes())?);
+    };
+    let texts = network.to_openfst(args.notations.canonical())?;
+    let files = [
+        (".fst.txt", texts.fst),
+        (".phones.txt", texts.input_symbols),
+        (".words.txt", texts.output_symbols),
+    ];
+    let files = files.map(|(ending, text)| {
+        let mut path = prefix.clone().into_os_string();
+        path.push(ending);
+        (PathBuf::from(path), text)
+    });
+    for (path, _) in &files {
+        save::check_target(path, args.words.iter().chain(&args.lexicon))?;
+    }
+    for (path, text) in &files {
+        save::write_file(path, text)?;
+        writeln!(out, "wrote {}", path.display())?;
+    }
+    Ok(())
 }
 
 fn compare(comparer: &Comparer, word: &WordRow<'_>) -> Result<phono_rules::Comparison> {
