@@ -132,8 +132,9 @@ impl Notation {
         ))
     }
 
-    /// Reads a word's accepted pronunciations, separated by `|`. A dictionary's optional sounds,
-    /// as in `ˈwɔːtə(r)`, give a pronunciation with them and one without.
+    /// Reads a word's accepted pronunciations, separated by `|`, or in IPA by commas as in
+    /// `/tuː/, /tə/`. A dictionary's optional sounds, as in `ˈwɔːtə(r)`, give a pronunciation with
+    /// them and one without.
     ///
     /// ```
     /// let accepted = phono_rules::Notation::Arpabet.parse_accepted("IY1 DH ER0 | AY1 DH ER0")?;
@@ -160,9 +161,12 @@ impl Notation {
     ) -> Result<(), ParseError> {
         accepted.clear();
         let bytes = text.as_bytes();
-        // X-SAMPA spells its clicks `|\`.
-        let bars =
-            (0..bytes.len()).filter(|&at| bytes[at] == b'|' && bytes.get(at + 1) != Some(&b'\\'));
+        let bars = (0..bytes.len()).filter(|&at| match bytes[at] {
+            // X-SAMPA spells its clicks `|\`.
+            b'|' => bytes.get(at + 1) != Some(&b'\\'),
+            b',' => self == Self::Ipa && matches!(bytes[..at], [.., b'/' | b']']),
+            _ => false,
+        });
         let mut start = 0;
         for end in bars.chain([text.len()]) {
             if self == Self::Ipa && text[start..end].contains('(') {

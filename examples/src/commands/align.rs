@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Parser};
 use phono_rules::{Comparer, Lexicon, Pronunciation, RuleCounts, WordContext};
 
@@ -211,6 +211,8 @@ fn read_table(args: &Args) -> Result<(Table, usize)> {
 
 fn read_lexicon(args: &Args) -> Result<Lexicon> {
     let path = args.lexicon.as_deref().context("--lexicon is needed")?;
-    Lexicon::parse(&read_text(path)?, args.notations.canonical())
-        .with_context(|| path.display().to_string())
+    let lexicon = Lexicon::parse(&read_text(path)?, args.notations.canonical())
+        .with_context(|| path.display().to_string())?;
+    ensure!(!lexicon.is_empty(), "{} has no words", path.display());
+    Ok(lexicon)
 }

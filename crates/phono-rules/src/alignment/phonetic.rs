@@ -25,6 +25,13 @@ const ABSORBED: f32 = 0.25;
 /// - One vowel for another, or one consonant for another, is a pair and not two gaps.
 /// - The first vowels of the two strings attract each other, and the end of a word wears away first.
 /// - A nasal or an r is nearly free to drop after a vowel that has taken on its colour.
+///
+/// ```
+/// use phono_rules::{Costs, Phoneme::{F, K, Th}, PhoneticCosts};
+///
+/// let costs = PhoneticCosts::default();
+/// assert!(costs.substitution(Th.phone(), F.phone()) < costs.substitution(Th.phone(), K.phone()));
+/// ```
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct PhoneticCosts {

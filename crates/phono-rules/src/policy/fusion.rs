@@ -1,6 +1,6 @@
 //! Sounds that one transcription writes as one segment and another as two.
 
-use super::site::{Site, Sound, is_weak};
+use super::site::{Site, Sound, is_centring, is_weak, lax};
 use super::{Accent, Leniency};
 use crate::Phoneme::{Ah, Ax, Er, Ih, R, Uh};
 use crate::{Diacritic, Op, Phone, Segment};
@@ -45,10 +45,10 @@ fn spells(whole: Segment, parts: &[Segment], accent: Accent) -> Option<Leniency>
         .get(2)
         .and_then(|own| own.phone())
         .is_some_and(Phone::is_vowel);
-    let centring = whole.letter_count() == 2 && whole.last_letter().english() == Ax;
+    let centring = is_centring(whole);
+    let same_start = lax(whole.first_letter().english()) == lax(first.nearest_english());
     let same = match Sound::of(Some(second)) {
         Sound::Is(R) if centring => {
-            let same_start = whole.first_letter().english() == first.nearest_english();
             return (same_start && !accent.rhotic).then_some(Leniency::Accent);
         }
         Sound::Is(R) => match whole.nearest_english() {
@@ -60,6 +60,7 @@ fn spells(whole: Segment, parts: &[Segment], accent: Accent) -> Option<Leniency>
             },
             vowel => whole.has(Diacritic::Rhotic) && vowel == first.nearest_english(),
         },
+        Sound::Is(Ax | Ah) if centring => same_start && !parts[1].stress().is_stressed(),
         _ if whole.has(Diacritic::Syllabic) => {
             matches!(first.nearest_english(), Ax | Ah | Ih)
                 && !parts[0].stress().is_stressed()

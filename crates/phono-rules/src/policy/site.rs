@@ -187,3 +187,19 @@ pub(super) fn is_weak(segment: Segment) -> bool {
             Sound::Is(Phoneme::Ax) | Sound::Named("ix" | "axr" | "el" | "em" | "en")
         ) && !segment.stress().is_stressed()
 }
+
+/// Whether `phone` is a diphthong that ends in schwa, as `ɪə` does.
+pub(super) fn is_centring(phone: Phone) -> bool {
+    phone.letter_count() == 2 && phone.last_letter().english() == Phoneme::Ax
+}
+
+/// The lax partner of a tense vowel. The two do not contrast before r or schwa.
+pub(super) fn lax(vowel: Phoneme) -> Phoneme {
+    match vowel {
+        Phoneme::Iy => Phoneme::Ih,
+        Phoneme::Ey => Phoneme::Eh,
+        Phoneme::Uw => Phoneme::Uh,
+        Phoneme::Ow => Phoneme::Ao,
+        other => other,
+    }
+}

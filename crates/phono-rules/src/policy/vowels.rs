@@ -2,7 +2,7 @@
 
 use super::Leniency::{self, Accent, Allophone, Reduction, Spelling};
 use super::site::Sound::{Gap, Is, Named};
-use super::site::{Site, is_weak};
+use super::site::{Site, is_centring, is_weak, lax};
 use crate::Phoneme::{self, *};
 use crate::{Diacritic, Phone, Stress};
 
@@ -91,18 +91,26 @@ fn is_prefix_vowel(site: &Site<'_>) -> bool {
 
 /// Tense and lax vowels do not contrast before r, nor do *marry* and *merry* for most Americans.
 fn before_r(site: &Site<'_>) -> Option<Leniency> {
-    let (Is(target), Is(said), Some(R)) = (site.target, site.said, site.right) else {
+    if site.right != Some(R) {
         return None;
+    }
+    let vowel = |sound, phone: Option<Phone>| match sound {
+        Is(vowel) => Some(vowel),
+        _ => phone
+            .filter(|&own| is_centring(own))
+            .map(Phone::nearest_english),
     };
+    let target = vowel(site.target, site.edit.rule.target())?;
+    let said = vowel(site.said, site.edit.rule.outcome().phone())?;
     let r_starts_a_syllable = site.phoneme_ahead(1).is_some_and(Phoneme::is_vowel);
     match (target.min(said), target.max(said)) {
-        (Ih, Iy) | (Eh, Ey) | (Uh, Uw) | (Ao, Ow) => Some(Allophone),
+        _ if lax(target) == lax(said) => Some(Allophone),
         (Ae, Eh) | (Aa, Ao) if r_starts_a_syllable => Some(Allophone),
         _ => None,
     }
 }
 
-/// The schwa that is heard on the way from a vowel to an r or a dark l: *serious*, *feel*.
+/// The schwa that is heard on the way from a vowel to an r or a dark l: *serious*, *really*.
 fn breaks(site: &Site<'_>) -> bool {
     let schwa = match (site.target, site.said) {
         (Gap, Is(Ax)) => true,
@@ -115,7 +123,8 @@ fn breaks(site: &Site<'_>) -> bool {
         && before_consonant
         && match site.right {
             Some(R) => matches!(site.left, Some(Iy | Ih | Ey | Eh | Ay | Aw | Ao | Uh | Uw)),
-            Some(L) => matches!(site.left, Some(Iy | Ey | Ay | Oy | Aw)) && !before_vowel,
+            Some(L) if before_vowel => site.left == Some(Iy) && site.phoneme_ahead(1) == Some(Iy),
+            Some(L) => matches!(site.left, Some(Iy | Ey | Ay | Oy | Aw)),
             _ => false,
         }
 }

@@ -110,6 +110,10 @@ fn dictionary_and_field_transcriptions_are_read() {
     assert_eq!(segments(Ipa, "[ˌʌn·də‿ˈɡoʊ]"), "ʌ n d ə ɡ oʊ");
     assert_eq!(segments(Ipa, "tˢıp˺"), "tˢ ɪ p̚");
     assert_eq!(segments(Ipa, "bɑdˡł"), "b ɑ dˡ ɫ");
+    assert_eq!(
+        Ipa.parse_accepted("/tuː/, /tə/"),
+        Ipa.parse_accepted("tuː | tə")
+    );
     let forms = Ipa.parse_accepted("/ˈwɔːtə(r)/").unwrap();
     assert_eq!(
         forms.iter().map(|own| own.len()).collect::<Vec<_>>(),
