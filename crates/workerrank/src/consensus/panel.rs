@@ -35,6 +35,11 @@ impl Standing {
         suspicion: None,
     };
 
+    /// Whether the rater surely does worse than chance, as one who reads the scale upside down.
+    pub(super) fn is_contrary(&self) -> bool {
+        self.score + 3.0 * self.standard_error.unwrap_or(0.0) < 0.0
+    }
+
     pub(super) fn is_valid(&self) -> bool {
         self.score.is_finite() && are_fractions(self.standard_error.iter().chain([&self.weight]))
     }

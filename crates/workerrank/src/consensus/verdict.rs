@@ -3,13 +3,15 @@
 use kappa_agreement::{Category, ItemId, Ratings, Scale};
 use serde::{Deserialize, Serialize};
 
-use super::panel::Panel;
+use super::panel::{Panel, Standing};
 use crate::Error;
 use crate::classes::Classes;
 use crate::posterior::{self, ItemRows};
 
-/// The bits of a modelled score that count, below the spread of its ratings.
-const SCORE_BITS: f64 = 32.0;
+/// The bits of a modelled score that count.
+const SCORE_BITS: f64 = 40.0;
+/// With this many ratings, their weighted mean has as much say in a score as the model has.
+const EVEN_SAY: f64 = 5.0;
 
 /// What a [`Consensus`](crate::Consensus) makes of one item.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -18,10 +20,14 @@ pub struct Verdict {
     /// The item's place on the scale, which can lie between grades. `None` on a nominal scale.
     pub score: Option<f64>,
     /// The grade nearest to the score, halves rounded up; on a nominal scale, the most probable
-    /// category. `None` on a continuous scale. An item whose ratings all agree has their label.
+    /// category. `None` on a continuous scale. An item whose ratings all agree has their label,
+    /// unless all its raters are known to do worse than chance.
     pub label: Option<Category>,
     /// The estimated probability that the label is wrong; on a scale that is cut into
     /// [bands](crate::Method::Default), that the score is in the wrong band.
+    ///
+    /// It takes raters' errors to be independent, so it is too low where they share them. Use it to
+    /// order items rather than to count errors.
     pub uncertainty: f64,
     /// Why the item needs more ratings, if it does.
     pub need: Option<Need>,
@@ -77,19 +83,21 @@ impl<'a> Jury<'a> {
     pub fn verdicts(&self, panel: &mut Panel, gold: &[Option<f64>]) -> Vec<Verdict> {
         let size = self.classes.count();
         let verdict = |(item, belief): (usize, &mut [f64])| {
+            let ids = self.rows.row(ItemId::new(item as u32)).ids;
+            let mut raters = ids.iter().map(|rater| &panel.standings[rater.index()]);
+            let is_misled = raters.clone().all(Standing::is_contrary);
             let known = gold.get(item).copied().flatten();
-            let value =
-                known.unwrap_or_else(|| self.decide(item, &panel.weights, &panel.biases, belief));
+            let value = known.unwrap_or_else(|| {
+                self.decide(item, &panel.weights, &panel.biases, is_misled, belief)
+            });
             let class = self.classes.of(value);
             if known.is_some() {
                 belief.fill(0.0);
                 belief[class] = 1.0;
             }
             let uncertainty = (1.0 - belief[class]).max(0.0);
-            let mut raters = self.rows.row(ItemId::new(item as u32)).ids.iter();
             let needs = [
-                (raters.all(|rater| panel.standings[rater.index()].suspicion.is_some()))
-                    .then_some(Need::OnlySuspects),
+                (raters.all(|rater| rater.suspicion.is_some())).then_some(Need::OnlySuspects),
                 (!panel.seconded[item]).then_some(Need::SingleRating),
                 (uncertainty > 0.5).then_some(Need::Uncertain),
             ];
@@ -105,7 +113,14 @@ impl<'a> Jury<'a> {
     }
 
     /// An item's score, or on a nominal scale the number of its category.
-    fn decide(&self, item: usize, weights: &[f64], biases: &[f64], belief: &[f64]) -> f64 {
+    fn decide(
+        &self,
+        item: usize,
+        weights: &[f64],
+        biases: &[f64],
+        is_misled: bool,
+        belief: &[f64],
+    ) -> f64 {
         let (grades, starts) = (self.scale.values(), self.rows.starts());
         let (mut sum, mut total, mut least, mut greatest) = (0.0, 0.0, f64::MAX, f64::MIN);
         for place in starts[item] as usize..starts[item + 1] as usize {
@@ -120,7 +135,7 @@ impl<'a> Jury<'a> {
             );
             (least, greatest) = (least.min(value), greatest.max(value));
         }
-        if least == greatest {
+        if least == greatest && !(self.modelled && is_misled) {
             return least;
         }
         if !self.scale.is_ordered() {
@@ -128,9 +143,9 @@ impl<'a> Jury<'a> {
         }
         // The order of the raters, and so their names, moves a sum's last bits. That must not decide
         // on which side of a half a score falls.
-        let step = ((greatest - least).log2().floor() - SCORE_BITS)
+        let step = (least.abs().max(greatest.abs()).log2().floor() - SCORE_BITS)
             .exp2()
-            .max(f64::MIN_POSITIVE);
+            .max(1e-300);
         let settle = |score: f64| (score / step).round() * step;
         let mean = match biases.is_empty() {
             true => sum / total,
@@ -141,7 +156,8 @@ impl<'a> Jury<'a> {
             return mean;
         }
         // The expected grade picks the label, but hugs whole grades. The weighted mean tells a
-        // 1, 1, 1, 2 from a 1, 1, 1, 1, so it has half the say on the place within that grade.
+        // 1, 1, 1, 2 from a 1, 1, 1, 1, so it has a say on the place within that grade, and
+        // the more ratings there are, the more.
         let expected: f64 = belief.iter().zip(grades).map(|(p, grade)| p * grade).sum();
         let class = self.classes.of(settle(expected));
         let edge = |other: Option<&f64>| {
@@ -150,6 +166,8 @@ impl<'a> Jury<'a> {
             })
         };
         let (low, high) = (edge(grades[..class].last()), edge(grades.get(class + 1)));
-        expected.midpoint(mean).clamp(low, high)
+        let ratings = f64::from(starts[item + 1] - starts[item]);
+        let say = ratings / (ratings + EVEN_SAY);
+        (expected + say * (mean - expected)).clamp(low, high)
     }
 }
