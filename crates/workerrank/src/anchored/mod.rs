@@ -3,7 +3,7 @@
 //! Expectation and maximisation alternate as in Dawid-Skene, with three changes. Raters who answer
 //! as a bloc count as one ([`blocs`]). A rater's table is drawn towards a smooth one that knows the
 //! order of the grades and what the crowd is like ([`confusion`]). And part of every belief is a
-//! [`vote`] weighted by [`reliability`]: left alone, the model takes errors that raters share for
+//! [`mod@vote`] weighted by [`reliability`]: left alone, the model takes errors that raters share for
 //! evidence, and its classes drift away from the grades that they are named after.
 
 mod blocs;

@@ -3,7 +3,7 @@
 use workerrank::{Consensus, DawidSkene, Error, Method, Ratings, Scale, WorkerRank};
 
 fn complete(scale: &Scale, items: usize, raters: usize) -> Ratings {
-    let label = |item: usize, rater: usize| 1 + (item + usize::from(rater % 7 == 0)) % 2;
+    let label = |item: usize, rater: usize| 1 + (item + usize::from(rater.is_multiple_of(7))) % 2;
     let (items, raters, labels): (Vec<_>, Vec<_>, Vec<_>) = (0..items * raters)
         .map(|n| (n / raters, n % raters, label(n / raters, n % raters)))
         .collect();

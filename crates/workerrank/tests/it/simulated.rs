@@ -1,5 +1,10 @@
 //! The default method on crowds whose truth is known.
 
+#![allow(
+    clippy::disallowed_macros,
+    reason = "the manual quotes the figures that these tests print"
+)]
+
 use workerrank::kappa_agreement::Correlation;
 use workerrank::{Category, Consensus, DawidSkene, Method, Ratings, Scale, Suspicion};
 

@@ -54,7 +54,7 @@ fn raters(findings: &Findings) -> Result<Vec<Figure>> {
     let (score, legend): (_, &[_]) = match findings.consensus.method() {
         Method::Default => (
             "expected kappa with the truth",
-            &["trusted", "spammer", "colluder"],
+            &["not suspected", "spammer", "colluder"],
         ),
         Method::Paper => ("WorkerRank", &["above the cut", "below the cut"]),
         _ => ("score", &[]),
@@ -94,8 +94,10 @@ fn raters(findings: &Findings) -> Result<Vec<Figure>> {
     let volume = |worker: &Worker| Some((worker.ratings as f64).log10());
     scatter("ratings given (log₁₀)", "Score against volume", volume)?;
     scatter("bias", "Score against bias", |worker| worker.bias)?;
-    let caption = "Score against the known answers";
-    scatter("kappa on gold items", caption, |worker| worker.gold_kappa)?;
+    let caption = "Score against the known answers, for raters with ten or more";
+    scatter("kappa on gold items", caption, |worker| {
+        worker.gold_kappa.filter(|_| worker.gold_items >= 10)
+    })?;
     Ok(figures)
 }
 

@@ -40,7 +40,14 @@ pub fn read_gold<'a>(
         }
     }
     if gold.answers().next().is_none() {
-        bail!("{} has no answer for any item that was rated", table.name());
+        let example = unrated.first().zip(ratings.items().names().next());
+        let hint = example.map_or(String::new(), |(ours, theirs)| {
+            format!("; it has ids such as `{ours}`, and the ratings such as `{theirs}`")
+        });
+        bail!(
+            "{} has no answer for any item that was rated{hint}",
+            table.name()
+        );
     }
     if let Some(first) = unrated.first() {
         note(format_args!(

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use kappa_agreement::{MAX_CATEGORIES, Ratings, RatingsBuilder, Scale};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::Args;
+use crate::program::note;
 use crate::ratings::{RatingColumns, read_ratings, read_wide_ratings};
 use crate::table::Table;
 
@@ -40,40 +41,69 @@ fn categories_in(table: &Table, columns: &RatingColumns, wide: bool) -> Result<S
         false => table.rows(&[&columns.item, &columns.worker, &columns.label])?,
     };
     let labels = if wide {
-        let all: Vec<_> = rows.all_columns().into_iter().map(|(c, _)| c).collect();
-        let item = rows.optional(&columns.item)?.or(all.first().copied());
-        all.into_iter().filter(|&c| Some(c) != item).collect()
+        let mut all = rows.all_columns();
+        let first = all.first().map(|(column, _)| *column);
+        let item = rows.optional(&columns.item)?.or(first);
+        all.retain(|(column, _)| Some(*column) != item);
+        all
     } else {
-        vec![rows.column(&columns.label)?]
+        vec![(rows.column(&columns.label)?, String::new())]
     };
-    let mut spellings = BTreeSet::new();
-    let mut names = BTreeMap::new();
+    let mut spellings = vec![BTreeSet::new(); labels.len()];
     while let Some(row) = rows.next_row()? {
-        for &column in &labels {
-            if row.is_missing(column) || spellings.contains(row.text(column)) {
-                continue;
+        for (&(column, _), seen) in labels.iter().zip(&mut spellings) {
+            if !row.is_missing(column) && !seen.contains(&*row.name(column)) {
+                seen.insert(row.name(column).into_owned());
             }
-            spellings.insert(row.text(column).to_owned());
-            let name = row.name(column).into_owned();
-            let kept = names.entry(name.to_lowercase()).or_insert(name.clone());
-            *kept = name.max(std::mem::take(kept));
-            if names.len() > MAX_CATEGORIES {
+            if seen.len() > MAX_CATEGORIES {
                 let cause = format!("there are more than {MAX_CATEGORIES} different labels");
                 return Err(row.error_in(column, cause));
             }
         }
     }
-    let mut names: Vec<String> = names.into_values().collect();
-    let number = |name: &String| name.replace(',', ".").parse::<f64>().ok();
-    if let Some(mut numbers) = names.iter().map(number).collect::<Option<Vec<f64>>>() {
-        numbers.sort_by(f64::total_cmp);
-        numbers.dedup();
-        names = numbers.iter().map(f64::to_string).collect();
+    // Each label's last spelling in the alphabet, and the columns that have it.
+    let mut found: BTreeMap<String, (&str, BTreeSet<usize>)> = BTreeMap::new();
+    let number = |name: &str| name.replace(',', ".").parse::<f64>().ok();
+    let are_numbers = spellings
+        .iter()
+        .flatten()
+        .all(|name| number(name).is_some());
+    let key = |name: &str| match number(name).filter(|_| are_numbers) {
+        Some(number) => number.to_string(),
+        None => name.to_lowercase(),
+    };
+    for (place, seen) in spellings.iter().enumerate() {
+        for name in seen {
+            let (spelling, places) = found.entry(key(name)).or_default();
+            *spelling = name.as_str().max(spelling);
+            places.insert(place);
+        }
     }
-    Scale::nominal(names).with_context(|| {
-        let name = table.name();
-        format!("the labels in {name} make no scale; declare it with --scale")
-    })
+    for ((_, rater), seen) in labels.iter().zip(&spellings) {
+        let is_shared = |name: &String| found[&key(name)].1.len() > 1;
+        if labels.len() > 1 && !seen.is_empty() && !seen.iter().any(is_shared) {
+            bail!(
+                "{}: column `{rater}` shares no label with another; remove it if it is no rater's, or declare the labels with --scale",
+                table.name()
+            );
+        }
+    }
+    let names: Vec<&str> = (found.iter())
+        .map(|(key, (spelling, _))| if are_numbers { key } else { *spelling })
+        .collect();
+    match names[..] {
+        [] => bail!("{} holds no ratings", table.name()),
+        [only] => bail!(
+            "{} has no label but `{only}`; declare the others with --scale",
+            table.name()
+        ),
+        _ => note(format_args!(
+            "the labels in {} are {:.400}",
+            table.name(),
+            names.join(", ")
+        )),
+    }
+    Ok(Scale::nominal(names)?)
 }
 
 /// Each simulated rater's name, share of the items, bias and noise, the last two on a scale from 0

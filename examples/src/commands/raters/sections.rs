@@ -127,18 +127,6 @@ pub fn raters(findings: &Findings, rows: usize) -> Section {
         ("worker", true, &|w| w.worker.to_string()),
         ("score", true, &|w| decimal(w.score, places)),
         ("± s.e.", modelled, &|w| decimal(w.standard_error, 3)),
-        ("weight", true, &|w| decimal(w.weight, 2)),
-        ("ratings", true, &|w| w.ratings.to_string()),
-        ("overlap", true, &|w| w.overlap.to_string()),
-        ("bias", scale.is_ordered(), &|w| {
-            (w.bias).map_or(UNDEFINED.into(), |bias| format!("{bias:+.2}"))
-        }),
-        ("top label", !scale.is_continuous(), &|w| {
-            percent(w.repetition)
-        }),
-        ("group", several, &|w| w.group.to_string()),
-        ("gold items", has_gold, &|w| w.gold_items.to_string()),
-        ("right", has_gold, &|w| percent(w.gold_accuracy)),
         (
             "suspicion",
             remaining(findings).is_some(),
@@ -147,6 +135,20 @@ pub fn raters(findings: &Findings, rows: usize) -> Section {
                 None => w.suspicion.unwrap_or_default().replace('_', " "),
             },
         ),
+        ("weight", true, &|w| decimal(w.weight, 2)),
+        ("ratings", true, &|w| w.ratings.to_string()),
+        ("overlap", true, &|w| w.overlap.to_string()),
+        ("bias", scale.is_ordered(), &|w| {
+            (w.bias).map_or(UNDEFINED.into(), |bias| {
+                format!("{bias:+.2}").replace("-0.00", "+0.00")
+            })
+        }),
+        ("top label", !scale.is_continuous(), &|w| {
+            percent(w.repetition)
+        }),
+        ("group", several, &|w| w.group.to_string()),
+        ("gold items", has_gold, &|w| w.gold_items.to_string()),
+        ("right", has_gold, &|w| percent(w.gold_accuracy)),
     ];
     let columns = columns.iter().filter(|column| column.1);
     let mut table = TextTable::new(["rank"].into_iter().chain(columns.clone().map(|c| c.0)));
