@@ -1,8 +1,10 @@
 //! Reads a recogniser's best few readings of each word.
 
+use std::ops::Range;
+
 use anyhow::{Result, bail};
 use gradation_models::{Heard, Word};
-use phono_rules::Pronunciation;
+use phono_rules::Segment;
 use rustc_hash::FxHashMap;
 
 use crate::options::NotationOptions;
@@ -30,6 +32,8 @@ const ROUNDED_AWAY: f64 = 1e-6;
 pub struct Hypotheses {
     file: String,
     by_item: FxHashMap<Box<str>, Entry>,
+    /// The phones of all the readings, end to end.
+    phones: Vec<Segment>,
     /// How many words had no hypotheses, and the first of them.
     without: Option<(usize, String)>,
 }
@@ -38,7 +42,7 @@ pub struct Hypotheses {
 struct Entry {
     /// The line of the item's first hypothesis.
     line: usize,
-    readings: Vec<(Pronunciation, f64)>,
+    readings: Vec<(Range<usize>, f64)>,
     /// Why one of its rows cannot be read.
     fault: Option<String>,
     is_used: bool,
@@ -55,6 +59,7 @@ impl Hypotheses {
             rows.column("probability")?,
         );
         let mut by_item: FxHashMap<Box<str>, Entry> = FxHashMap::default();
+        let mut phones = Vec::new();
         while let Some(row) = rows.next_row()? {
             let id = row.id(item)?;
             let entry = match by_item.get_mut(&*id) {
@@ -72,7 +77,12 @@ impl Hypotheses {
                 )),
             };
             match reading() {
-                Ok(reading) => entry.readings.push(reading),
+                Ok((heard, chance)) => {
+                    entry
+                        .readings
+                        .push((phones.len()..phones.len() + heard.len(), chance));
+                    phones.extend_from_slice(&heard);
+                }
                 Err(error) => _ = entry.fault.get_or_insert(error.to_string()),
             }
         }
@@ -82,6 +92,7 @@ impl Hypotheses {
         Ok(Self {
             file: table.name().to_owned(),
             by_item,
+            phones,
             without: None,
         })
     }
@@ -99,7 +110,9 @@ impl Hypotheses {
         let heard = if entry.readings.iter().all(|reading| reading.1 == 0.0) {
             Heard::from_probabilities([(word.heard().best().clone(), ROUNDED_AWAY)])
         } else {
-            Heard::from_probabilities(entry.readings.iter().cloned())
+            let reading =
+                |(span, chance): &(Range<usize>, f64)| (self.phones[span.clone()].into(), *chance);
+            Heard::from_probabilities(entry.readings.iter().map(reading))
         };
         (heard.and_then(|heard| word.with_heard(heard))).map_err(|error| {
             error_at(

@@ -118,10 +118,16 @@ pub fn read_wide_ratings_of(
     }
 
     let mut builder = RatingsBuilder::new(scale);
+    let mut summary = Summary(vec![(0.0, 0.0); raters.len()]);
     let (mut item_rows, mut items_are_labels) = (0, named_item.is_none());
     while let Some(row) = rows.next_row()? {
         let id = row.id(item)?;
         items_are_labels = items_are_labels && scale.label(&id).is_ok();
+        if summary.is_of(&row, &id, &raters) {
+            bail!(row.error(format_args!(
+                "`{id}` sums up the rows above it, and is no item; remove the row"
+            )));
+        }
         let mut is_rated = false;
         for (column, rater) in raters
             .iter()
@@ -145,6 +151,46 @@ pub fn read_wide_ratings_of(
         )));
     }
     finish(ratings, table)
+}
+
+/// The sum and the count of the numbers in each rater's column so far.
+struct Summary(Vec<(f64, f64)>);
+
+impl Summary {
+    const NAMES: [&str; 7] = [
+        "total",
+        "totals",
+        "grand total",
+        "sum",
+        "mean",
+        "average",
+        "avg",
+    ];
+
+    /// Whether a row holds the sums or the means of those above it; if not, it is counted in. Its
+    /// name alone cannot tell, since *total* may be a word that was rated.
+    fn is_of(&mut self, row: &Row, id: &str, raters: &[(Column, String)]) -> bool {
+        let number = |(column, _): &(Column, String)| {
+            (!row.is_missing(*column)).then(|| row.number(*column).ok())?
+        };
+        if Self::NAMES.iter().any(|name| id.eq_ignore_ascii_case(name)) {
+            let fits = |(rater, &(sum, count)): (_, &(f64, f64))| {
+                let is_near = |expected: f64| {
+                    number(rater).is_some_and(|found| (found - expected).abs() <= 0.05)
+                };
+                count >= 2.0 && (is_near(sum) || is_near(sum / count))
+            };
+            if raters.iter().zip(&self.0).all(fits) {
+                return true;
+            }
+        }
+        for (rater, (sum, count)) in raters.iter().zip(&mut self.0) {
+            if let Some(number) = number(rater) {
+                (*sum, *count) = (*sum + number, *count + 1.0);
+            }
+        }
+        false
+    }
 }
 
 /// Whether a cell holds a label. `NA` does only if the scale declares it.
@@ -221,6 +267,7 @@ mod tests {
             expected
         );
         assert_eq!(wide("Study 1\nword,x,y\na,3,1\nb,,4\n").unwrap(), expected);
+        assert_eq!(wide("item,x\na,1\nb,1\ntotal,4\n").unwrap().len(), 3);
         assert_eq!(wide("y,Item,x,\n1,a,3,\n4,b,NA,\n").unwrap(), expected);
     }
 
@@ -235,6 +282,10 @@ mod tests {
             (
                 wide("item,x,x\na,1,2\n"),
                 "two raters' columns are named `x`",
+            ),
+            (
+                wide("item,x,y\na,1,2\nb,2,2\nTotal,3,4\n"),
+                "line 4: `Total` sums up the rows above",
             ),
             (wide("x,y,z\n1,1,2\n1,2,2\n"), "looks like a rater's"),
         ] {

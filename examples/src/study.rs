@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use capt_eval::{ConsensusMethod, SimulatedStudy, Split, Study, split_by_speaker};
 use clap::Args;
 use gradation_models::{ContextLevel, Word};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::hypotheses::Hypotheses;
 use crate::options::{NotationOptions, PolicyOption, ScaleOptions};
@@ -139,7 +139,17 @@ impl StudyOptions {
             groups,
         } = self.read_words(&Table::read(words_path)?, needs)?;
         let (words_name, ratings_name) = (words_path.display(), ratings_path.display());
-        let is_known = |item: &str| match items.contains_key(item) {
+        let mut lines = FxHashMap::with_capacity_and_hasher(items.len(), FxBuildHasher);
+        for (item, line) in &items {
+            if let Some(first) = lines.insert(&**item, line) {
+                bail!(error_at(
+                    &words_name,
+                    *line,
+                    format_args!("the item `{item:.60}` is also on line {first}")
+                ));
+            }
+        }
+        let is_known = |item: &str| match lines.contains_key(item) {
             true => Ok(()),
             false => Err(anyhow!(
                 "the item `{item:.60}` is not in {words_name}; ids are text, so leading zeros count"
@@ -150,7 +160,10 @@ impl StudyOptions {
             true => read_wide_ratings_of(&table, &self.scale.scale, &columns.item, is_known)?,
             false => read_ratings_of(&table, &self.scale.scale, &columns, is_known)?,
         };
-        drop((table, items));
+        drop((table, lines));
+        let words = words
+            .into_iter()
+            .map(|(index, word, split)| (&items[index].0, word, split));
 
         let progress = Progress::new("judging raters");
         let source = format!("{words_name} with {ratings_name}");
@@ -203,11 +216,7 @@ impl StudyOptions {
         while let Some(found) = rows.next_word()? {
             let (row, item) = (found.row, &*found.item);
             progress.set(row.line(), lines);
-            if let Some(first) = sheet.items.insert(item.into(), row.line()) {
-                bail!(row.error(format_args!(
-                    "the item `{item:.60}` is also on line {first}"
-                )));
-            }
+            sheet.items.push((item.into(), row.line()));
             let mut word = found.to_word()?;
             if let Some(hypotheses) = &mut hypotheses {
                 word = hypotheses.attach(item, word)?;
@@ -229,7 +238,7 @@ impl StudyOptions {
             sheet
                 .groups
                 .extend(group_column.map(|column| row.name(column).into_owned()));
-            sheet.words.push((item.into(), word, split));
+            sheet.words.push((sheet.items.len() - 1, word, split));
         }
         hypotheses.map(Hypotheses::finish).transpose()?;
 
@@ -262,9 +271,10 @@ impl StudyOptions {
 
 #[derive(Default)]
 struct Sheet {
-    /// The line of every item, used or not.
-    items: FxHashMap<Box<str>, usize>,
-    words: Vec<(Box<str>, Word, Split)>,
+    /// Every item with its line, used or not.
+    items: Vec<(Box<str>, usize)>,
+    /// Those that are used, each with its index in `items`.
+    words: Vec<(usize, Word, Split)>,
     groups: Vec<String>,
 }
 

@@ -1,5 +1,7 @@
 //! From words and a table of ratings to examples for training and for testing.
 
+use std::cmp::Reverse;
+
 use gradation_models::{Example, RatingScale, Word, speaker_folds};
 use kappa_agreement::{ItemId, Ratings};
 use serde::{Deserialize, Serialize};
@@ -123,33 +125,24 @@ impl Study {
             raters: ratings.raters().len(),
             ..Self::default()
         };
-        let look_up = |(name, word, split): (_, Word, Split)| {
-            (
-                ratings.items().find(AsRef::<str>::as_ref(&name)),
-                Some(word),
-                split,
-            )
+        let look_up = |(index, (name, word, split)): (usize, (_, Word, Split))| {
+            let item = ratings.items().find(AsRef::<str>::as_ref(&name));
+            study.unrated += usize::from(item.is_none());
+            Some((item?, index, word, split))
         };
-        let mut words: Vec<_> = words.into_iter().map(look_up).collect();
-        let (mut index_of, mut training) = (vec![None; ratings.items().len()], Vec::new());
-        for (index, &(item, _, split)) in words.iter().enumerate() {
-            let Some(item) = item else {
-                study.unrated += 1;
-                continue;
-            };
-            if index_of[item.index()].replace(index).is_some() {
-                let name = ratings.items().name(item).unwrap_or_default();
-                return Err(Error::RepeatedItem(name.into_owned()));
-            }
-            training.extend((split == Split::Train).then_some(item));
+        let mut words: Vec<_> = words.into_iter().enumerate().filter_map(look_up).collect();
+        words.sort_by_cached_key(|entry| Reverse(entry.0));
+        if let Some(pair) = words.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let name = ratings.items().name(pair[0].0).unwrap_or_default();
+            return Err(Error::RepeatedItem(name.into_owned()));
         }
+        let training = words.iter().filter(|entry| entry.3 == Split::Train);
+        let training: Vec<ItemId> = training.map(|entry| entry.0).collect();
         if training.is_empty() {
             return Err(Error::NoTrainingWords);
         }
         study.train.reserve_exact(training.len());
-        study
-            .test
-            .reserve_exact(words.len() - study.unrated - training.len());
+        study.test.reserve_exact(words.len() - training.len());
         let consensus = match method {
             ConsensusMethod::Mean => None,
             _ => Some(
@@ -162,11 +155,11 @@ impl Study {
         study.distrusted_raters = standings.filter(|rater| rater.suspicion.is_some()).count();
 
         let rows = ratings.values_by_item()?;
-        for (item, index) in ratings.items().iter().zip(index_of) {
-            let take = |index: usize| Some((index, words[index].1.take()?, words[index].2));
-            let Some((index, word, split)) = index.and_then(take) else {
-                continue;
-            };
+        while let Some((item, index, word, split)) = words.pop() {
+            // Words are large, so their room is given back as they move.
+            if words.len() < words.capacity() / 8 * 7 {
+                words.shrink_to_fit();
+            }
             let mut example =
                 Example::on_scale(word, rows.row(item).iter().map(|(_, rating)| rating), scale)?;
             if let Some(consensus) = &consensus {

@@ -33,7 +33,7 @@ impl HeatMap<'_> {
             .filter_map(|(row, column)| Some((row, column, value(row, column)?)))
             .collect();
         let (low, high) = extent(cells.iter().map(|cell| cell.2));
-        let side = (840 / columns.max(1)).clamp(12, if columns > 8 { 28 } else { 56 }) as i32;
+        let side = (900 / columns.max(1)).clamp(12, if columns > 8 { 28 } else { 56 }) as i32;
         let column_labels = label_width(self.columns.iter().map(String::as_str)) as i32;
         let upright = column_labels <= side + 8;
         let left = 22 + label_width(self.rows.iter().map(String::as_str)) as i32;

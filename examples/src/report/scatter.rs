@@ -9,7 +9,7 @@ use super::chart::{Chart, GRID, PALETTE, axis, font, label, tick};
 /// Of more points than this, an evenly spaced sample is drawn.
 const MAX_POINTS: usize = 3000;
 
-/// More points than this are drawn small and translucent.
+/// More points than this are drawn small and translucent, unless they have a name.
 const CROWD: usize = 200;
 
 const WIDTH: i32 = 470;
@@ -74,11 +74,6 @@ impl Scatter<'_> {
         } else {
             (axis(xs), axis(ys))
         };
-        let (radius, opacity) = if points.len() > CROWD {
-            (2, 0.4)
-        } else {
-            (4, 0.85)
-        };
         Chart::draw((WIDTH as u32, 400), |canvas| {
             let mut plot = ChartBuilder::on(canvas)
                 .margin(10)
@@ -109,6 +104,8 @@ impl Scatter<'_> {
                 .iter()
                 .step_by(points.len().div_ceil(MAX_POINTS).max(1))
             {
+                let is_small = points.len() > CROWD && point.name.is_none();
+                let (radius, opacity) = if is_small { (2, 0.4) } else { (4, 0.85) };
                 area.draw(&Circle::new(
                     point.at,
                     radius,

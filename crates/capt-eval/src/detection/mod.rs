@@ -184,12 +184,7 @@ impl<C: Costs> DetectionScorer<C> {
 
     /// A segment as the policy tells sounds apart. Noise is no sound.
     fn sound(&self, segment: Segment) -> Option<Outcome> {
-        let outcome = match (segment.phone(), segment.mark()) {
-            _ if segment == Segment::NOISE => return None,
-            (Some(phone), None) => Outcome::Phone(phone),
-            (Some(phone), Some(_)) => Outcome::Distorted(phone),
-            (None, _) => Outcome::Unrecognisable,
-        };
+        let outcome = Outcome::of(segment)?;
         let is_strict = self.comparer.policy().is_strict();
         Some(outcome.map(|phone| if is_strict { phone } else { phone.broad() }))
     }
