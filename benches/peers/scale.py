@@ -16,10 +16,11 @@ SIZES = {
     "crowd-dawid-skene": 1_000_000,
     "consensus": 1_000_000,
     "rule-counts": 100_000,
-    "utterances": 100_000,
     "distance-table": 360,
     "linear-fit": 100_000,
     "train": 100_000,
+    "sentences": 100_000,
+    "table7": 100_000,
 }
 MOST_SECONDS = 60
 MOST_MIB = 2048

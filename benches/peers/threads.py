@@ -18,6 +18,7 @@ JOBS = [
     "distance-table",
     "grader-batch",
     "train",
+    "table7",
 ]
 
 

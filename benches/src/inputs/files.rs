@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use perceptual_distance::DistanceTable;
+use phono_rules::Notation;
 use rand::RngExt;
 
 use super::ratings::Crowd;
@@ -67,7 +68,7 @@ fn recordings(seconds: usize, folder: &Path) -> Result<()> {
         sample_format: SampleFormat::Int,
     };
     let table = DistanceTable::american_english();
-    let mut phones = table.phones().iter().cycle();
+    let mut phones = table.phones().iter().copied().cycle();
     let mut segments = String::from("file,speaker,start_s,end_s,phone\n");
     for (file, samples) in speech(seconds)
         .chunks(RECORDING * RATE as usize)
@@ -79,6 +80,7 @@ fn recordings(seconds: usize, folder: &Path) -> Result<()> {
         }
         wav.finalize()?;
         for (time, phone) in sounds(samples.len() / RATE as usize).zip(&mut phones) {
+            let phone = Notation::Arpabet.render(&[phone.into()])?;
             writeln!(
                 segments,
                 "{file}.wav,{},{},{},{phone}",

@@ -8,7 +8,7 @@ use gradation_models::{
     ContextLevel, Example, Fit, Grader, GraderParams, LinearRegression, RuleSystem, Word,
     predict_all,
 };
-use phono_rules::Comparer;
+use phono_rules::{Comparer, Notation};
 
 use super::{Job, Prepared, alone, job, with_peer};
 use crate::inputs::words::Dictionary;
@@ -32,6 +32,7 @@ pub(super) const JOBS: &[Job] = &[
             ))
         })
     }),
+    job("sentences", 100_000, "words", sentences),
     job("train", 10_000, "words", |size, dictionary| {
         alone(dictionary.examples(size)?, |examples| {
             Ok(GraderParams::new().fit(examples)?)
@@ -46,6 +47,22 @@ fn grade(words: usize, dictionary: &Dictionary) -> Prepared {
         let grader = Grader::english();
         for attempt in attempts {
             black_box(grader.grade(&Word::arpabet(&attempt.canonical, &attempt.heard)?)?);
+        }
+        Ok(())
+    })
+}
+
+/// From a prompt and one string of phones to graded words and what to practise first.
+fn sentences(words: usize, dictionary: &Dictionary) -> Prepared {
+    alone(dictionary.readings(words)?, |(lexicon, readings)| {
+        let grader = Grader::english();
+        for reading in readings {
+            let heard = Notation::Arpabet.parse(&reading.heard)?;
+            black_box(
+                grader
+                    .grade_sentence(&reading.prompt, lexicon, heard)?
+                    .priorities(lexicon),
+            );
         }
         Ok(())
     })

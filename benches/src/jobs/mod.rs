@@ -2,6 +2,7 @@
 
 mod agreement;
 mod audio;
+mod evaluation;
 mod grading;
 mod phones;
 mod raters;
@@ -22,6 +23,7 @@ pub const CRATES: &[(&str, &[Job])] = &[
     ("phono-rules", phones::JOBS),
     ("perceptual-distance", audio::JOBS),
     ("gradation-models", grading::JOBS),
+    ("capt-eval", evaluation::JOBS),
 ];
 
 /// Every job, crate by crate.
