@@ -169,6 +169,7 @@ fn random_raters_and_colluders_rank_low() {
             colluders(&clean),
         );
         assert!(random <= 0.2 && bloc <= 0.5, "{folder}");
+        assert!(named == [10; 10] && colluders(&clean) == 0, "{folder}");
     }
 }
 

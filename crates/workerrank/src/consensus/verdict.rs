@@ -24,7 +24,7 @@ pub struct Verdict {
     /// unless all its raters are known to do worse than chance.
     pub label: Option<Category>,
     /// The estimated probability that the label is wrong; on a scale that is cut into
-    /// [bands](crate::Method::Default), that the score is in the wrong band.
+    /// [bands](crate::Method::Default), that the score is more than one band off.
     ///
     /// It takes raters' errors to be independent, so it is too low where they share them. Use it to
     /// order items rather than to count errors.
@@ -95,7 +95,10 @@ impl<'a> Jury<'a> {
                 belief.fill(0.0);
                 belief[class] = 1.0;
             }
-            let uncertainty = (1.0 - belief[class]).max(0.0);
+            // A band's edges are arbitrary, so the next one is near enough.
+            let reach = usize::from(self.classes.are_bands());
+            let near = &belief[class.saturating_sub(reach)..size.min(class + reach + 1)];
+            let uncertainty = (1.0 - near.iter().sum::<f64>()).max(0.0);
             let needs = [
                 (raters.all(|rater| rater.suspicion.is_some())).then_some(Need::OnlySuspects),
                 (!panel.seconded[item]).then_some(Need::SingleRating),

@@ -128,6 +128,6 @@ fn doubts(findings: &Findings) -> Result<Figure> {
         Bar::new(name, count).coloured(usize::from(tenth >= 5))
     };
     let bars: Vec<Bar> = counts.iter().enumerate().map(bar).collect();
-    let caption = "Items by the estimated chance that their label is wrong";
+    let caption = "Items by uncertainty: the estimated chance that the consensus is wrong";
     Ok((bar_chart(&bars, "items")?, caption.into()))
 }

@@ -122,12 +122,14 @@ const RATERS: [(&str, f64, f64, f64); 9] = [
 
 fn simulate(scale: &Scale) -> Result<Ratings> {
     let (mut random, mut builder) = (Pcg64::seed_from_u64(1), RatingsBuilder::new(scale));
+    let (low, high) = match *scale == Scale::continuous() {
+        true => (0.0, 100.0),
+        false => scale.bounds(),
+    };
     let value = |place: f64| {
         let (place, grades) = (place.clamp(0.0, 0.999), scale.values());
-        let (low, high) = scale.bounds();
-        let real = low.max(0.0).min(high) + place * (high - low.max(0.0).min(high)).min(100.0);
         let grade = grades.get((place * grades.len() as f64) as usize);
-        grade.copied().unwrap_or(real)
+        grade.copied().unwrap_or(low + place * (high - low))
     };
     for number in 1..=200 {
         let (item, truth) = (format!("word-{number:03}"), random.random::<f64>().powi(2));

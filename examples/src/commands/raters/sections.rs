@@ -115,6 +115,9 @@ pub fn ends(count: usize, rows: usize) -> impl Iterator<Item = usize> {
     (0..first).chain(count.saturating_sub(rows / 2).max(first)..count)
 }
 
+/// A name, whether the column is shown, and how a cell is written.
+type Column<'a> = (&'a str, bool, &'a dyn Fn(&Worker) -> String);
+
 pub fn raters(findings: &Findings, rows: usize) -> Section {
     let (method, count) = (findings.consensus.method(), findings.ranking.len());
     let (scale, has_gold) = (findings.ratings.scale(), findings.gold.is_some());
@@ -123,7 +126,7 @@ pub fn raters(findings: &Findings, rows: usize) -> Section {
         method == Method::Default,
         findings.diagnostics.groups().len() > 1,
     );
-    let columns: [(&str, bool, &dyn Fn(&Worker) -> String); 12] = [
+    let columns: [Column; 12] = [
         ("worker", true, &|w| w.worker.to_string()),
         ("score", true, &|w| decimal(w.score, places)),
         ("± s.e.", modelled, &|w| decimal(w.standard_error, 3)),
