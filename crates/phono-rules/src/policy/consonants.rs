@@ -40,7 +40,10 @@ fn replaced(site: &Site<'_>) -> Option<Leniency> {
         }
         // The Montreal Forced Aligner's dictionaries have dental stops for the dental fricatives.
         (Is(T), Is(Th)) | (Is(D), Is(Dh)) => dental(site.edit.rule.target()),
-        (Is(Dh), Is(D)) => site.left.is_none() && dental(site.edit.rule.outcome().phone()),
+        (Is(Dh), Is(D)) => {
+            let after_vowel = site.before().is_some_and(Phoneme::is_vowel);
+            site.left.is_none() && !after_vowel && dental(site.edit.rule.outcome().phone())
+        }
         // *In these*, with one long dental nasal.
         (Is(Dh), Is(N)) => {
             let after_n = site

@@ -52,6 +52,17 @@ pub(super) fn excuse(site: &Site<'_>) -> Option<Leniency> {
         (Some(R), Gap) => vowels.contains(&Er) && is_er(site.heard_before()),
         (Some(R), Is(Er) | Named("axr")) => vowels.contains(&Er),
         (None, Is(R)) => vowels.contains(&Er) && site.left == Some(Er),
+        // The strong form, where only a weak one is listed.
+        (None, Is(first @ (Hh | Dh))) => {
+            droppable.contains(&first)
+                && site.left.is_none()
+                && site.edit.heard == 0
+                && site.right.is_some_and(|own| own != first)
+        }
+        (None, Is(last)) => {
+            let ends_word = site.right.is_none() && site.heard_after().is_none();
+            droppable.contains(&last) && ends_word && site.left.is_some_and(|own| own != last)
+        }
         (Some(Er), Is(R)) => site.left == Some(Aw),
         (Some(vowel), Gap) if vowel.is_vowel() => {
             vowels.contains(&Ax)
