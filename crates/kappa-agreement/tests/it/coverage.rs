@@ -209,6 +209,7 @@ fn intervals_cover_about_95_percent() {
 
 #[test]
 #[ignore = "slow in a debug build"]
+#[expect(clippy::disallowed_macros, reason = "it prints the manual's table")]
 fn intervals_cover_about_95_percent_in_every_study() {
     println!("{STUDIES:#?}");
     let columns = STUDIES.map(|study| study.coverage(1_000_000, 4000));

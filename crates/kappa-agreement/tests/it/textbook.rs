@@ -98,7 +98,8 @@ fn alpha_is_the_same_on_grades_and_on_real_values() {
 fn standard_errors_agree_with_the_jackknife() {
     let rows = FOUR_RATERS[..11].repeat(30);
     let ratings = matrix("1-5", &rows);
-    let coefficients: [fn(&Ratings) -> Result<Agreement, Error>; 3] = [
+    type Coefficient = fn(&Ratings) -> Result<Agreement, Error>;
+    let coefficients: [Coefficient; 3] = [
         |ratings| ratings.alpha(Metric::Ordinal),
         |ratings| ratings.alpha(Metric::Ratio),
         |ratings| ratings.light(&Weights::Quadratic),
