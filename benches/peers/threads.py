@@ -38,6 +38,7 @@ def measure(request: Request) -> list[Row]:
                 "plain_ms": 1e3 * one.clock_seconds,
                 "rayon_ms": 1e3 * many.clock_seconds,
                 "speed_up": one.clock_seconds / many.clock_seconds,
+                "cores_busy": many.seconds / many.clock_seconds,
                 "agree": one.fingerprint == many.fingerprint,
             }
         )
