@@ -1,4 +1,5 @@
-//! Grade pronunciation errors as listeners would: the capt-kit libraries behind one dependency.
+#![doc = include_str!("../README.md")]
+#![cfg_attr(feature = "capt-eval", doc = include_str!("cookbook.md"))]
 
 #[cfg(feature = "capt-eval")]
 pub use capt_eval;
@@ -12,3 +13,27 @@ pub use perceptual_distance;
 pub use phono_rules;
 #[cfg(feature = "workerrank")]
 pub use workerrank;
+
+/// The types that most programs need: `use capt_kit::prelude::*`.
+pub mod prelude {
+    #[cfg(feature = "capt-eval")]
+    pub use capt_eval::{
+        ConsensusMethod, DetectionCounts, DetectionScorer, Protocol, Split, Study, Trial,
+    };
+    #[cfg(feature = "gradation-models")]
+    pub use gradation_models::{
+        Background, ContextLevel, Example, Feedback, Fit, Grade, GradedSentence, Grader,
+        GraderParams, Heard, Model, Prediction, Predictor, RatingScale, Tally, Verdict, Word,
+        predict_all,
+    };
+    #[cfg(feature = "kappa-agreement")]
+    pub use kappa_agreement::{Ratings, Scale, Weights};
+    #[cfg(feature = "perceptual-distance")]
+    pub use perceptual_distance::DistanceTable;
+    #[cfg(feature = "phono-rules")]
+    pub use phono_rules::{
+        Accent, Comparer, Lexicon, Notation, Phone, Phoneme, Policy, Pronunciation, Rule,
+    };
+    #[cfg(feature = "workerrank")]
+    pub use workerrank::Consensus;
+}

@@ -21,7 +21,7 @@ use crate::{
 /// ```
 /// use gradation_models::{Context, Grader, Model, Predictor, Word};
 ///
-/// let json = Model::from(Grader::english()).to_json();
+/// let json = Grader::english().to_json();
 /// let loaded = Model::from_json(&json)?;
 /// let word = Word::arpabet("v eh r iy", "w eh r iy")?;
 /// assert_eq!(loaded.predict(&word, &Context::NONE), Grader::english().grade(&word));
@@ -72,8 +72,27 @@ impl Model {
 
     /// The model as JSON. Equal models give equal text.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a model has no map, and so no key that JSON refuses")
+        to_json(self)
     }
+}
+
+impl Grader {
+    /// Reads a grader from JSON.
+    ///
+    /// # Errors
+    /// As [`Model::from_json`], and [`Error::OtherPredictor`] for another kind of model.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        Model::from_json(json)?.try_into()
+    }
+
+    /// The grader as JSON, which [`Model`] reads too.
+    pub fn to_json(&self) -> String {
+        to_json(self)
+    }
+}
+
+fn to_json(model: &impl Serialize) -> String {
+    serde_json::to_string(model).expect("a model has no map, and so no key that JSON refuses")
 }
 
 fn newer(found: u64) -> Error {

@@ -1,8 +1,10 @@
-//! The `evaluate` and `diagnose` programs, on small tables and on real data.
+//! The `evaluate`, `diagnose`, `grade` and `train` programs, on small tables and on real data.
 
 mod baselines;
 mod diagnose;
 mod evaluate;
+mod grade;
+mod grader_accuracy;
 mod learners;
 mod saved_forms;
 
@@ -18,6 +20,8 @@ fn run(line: &[&str]) -> Result<String> {
     match line[0] {
         "evaluate" => commands::evaluate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "diagnose" => commands::diagnose::run(&Parser::try_parse_from(line)?, &mut out)?,
+        "grade" => _ = commands::grade::run(&Parser::try_parse_from(line)?, &mut out)?,
+        "train" => commands::train::run(&Parser::try_parse_from(line)?, &mut out)?,
         _ => commands::distances::run(&Parser::try_parse_from(line)?, &mut out)?,
     }
     Ok(String::from_utf8(out)?)

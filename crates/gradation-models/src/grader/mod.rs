@@ -25,8 +25,7 @@ use weights::Weights;
 
 use crate::analysis::Analysis;
 use crate::{
-    Abstention, Context, Grade, Heard, Model, Prediction, Predictor, Probability, Tally,
-    Thresholds, Word,
+    Abstention, Context, Grade, Heard, Prediction, Predictor, Probability, Tally, Thresholds, Word,
 };
 
 /// Grades every word as listeners would, with a severity for each of its errors.
@@ -76,9 +75,7 @@ impl Grader {
     /// wrong a particular substitution is comes from the built-in perceptual distances.
     pub fn english() -> Self {
         static ENGLISH: LazyLock<Grader> = LazyLock::new(|| {
-            let model = Model::from_json(include_str!("../../data/english.json"));
-            model
-                .and_then(Grader::try_from)
+            Grader::from_json(include_str!("../../data/english.json"))
                 .expect("the built-in model is valid")
         });
         ENGLISH.clone()

@@ -233,7 +233,10 @@ mod tests {
             let targets = DVector::from_iterator(rows.len(), rows.iter().map(|row| row.1));
             let means = matrix.row_mean();
             let centred = DMatrix::from_fn(rows.len(), 9, |row, rule| matrix[(row, rule)] - means[rule]);
-            let scores = centred.svd(true, true).solve(&targets.add_scalar(-targets.mean()), 1e-9).unwrap();
+            // On a singular matrix nalgebra's factors sometimes fail to multiply back to it.
+            let svd = centred.clone().try_svd(true, true, 1e-12, 0).unwrap();
+            prop_assume!((svd.clone().recompose().unwrap() - centred).amax() < 1e-9);
+            let scores = svd.solve(&targets.add_scalar(-targets.mean()), 1e-9).unwrap();
             for (ours, theirs) in solution.scores.iter().zip(&scores) {
                 prop_assert!((ours - theirs).abs() < 1e-6, "{ours} against {theirs}");
             }

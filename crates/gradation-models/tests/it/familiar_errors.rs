@@ -43,7 +43,10 @@ const BANDS: [&[(&str, &str, &str)]; 5] = [
 ];
 
 fn score(canonical: &str, heard: &str) -> f64 {
-    Grader::english().grade(&Word::arpabet(canonical, heard).unwrap()).unwrap().score
+    Grader::english()
+        .grade(&Word::arpabet(canonical, heard).unwrap())
+        .unwrap()
+        .score
 }
 
 #[test]
@@ -55,7 +58,9 @@ fn errors_two_bands_apart_are_in_order() {
             for &(severe, canonical, heard) in BANDS.iter().skip(band + 2).copied().flatten() {
                 let high = score(canonical, heard);
                 if low >= high {
-                    wrong.push(format!("{mild} ({low:.2}) is not below {severe} ({high:.2})"));
+                    wrong.push(format!(
+                        "{mild} ({low:.2}) is not below {severe} ({high:.2})"
+                    ));
                 }
             }
         }
@@ -65,15 +70,37 @@ fn errors_two_bands_apart_are_in_order() {
 
 #[test]
 fn the_bands_rise_on_average() {
-    let means = BANDS.map(|band| band.iter().map(|&(_, c, h)| score(c, h)).sum::<f64>() / band.len() as f64);
+    let means = BANDS
+        .map(|band| band.iter().map(|&(_, c, h)| score(c, h)).sum::<f64>() / band.len() as f64);
     assert!(means.is_sorted(), "{means:?}");
 }
 
 #[test]
 fn the_ends_get_the_end_grades() {
-    let grade = |c, h| Grader::english().grade(&Word::arpabet(c, h).unwrap()).unwrap().grade;
-    assert!(BANDS[0].iter().all(|&(_, c, h)| grade(c, h) == Grade::Correct));
-    assert!(BANDS[1].iter().all(|&(_, c, h)| grade(c, h) <= Grade::Minor));
-    assert!(BANDS[3].iter().all(|&(_, c, h)| grade(c, h) >= Grade::Minor));
-    assert!(BANDS[4].iter().all(|&(_, c, h)| grade(c, h) >= Grade::Medium));
+    let grade = |c, h| {
+        Grader::english()
+            .grade(&Word::arpabet(c, h).unwrap())
+            .unwrap()
+            .grade
+    };
+    assert!(
+        BANDS[0]
+            .iter()
+            .all(|&(_, c, h)| grade(c, h) == Grade::Correct)
+    );
+    assert!(
+        BANDS[1]
+            .iter()
+            .all(|&(_, c, h)| grade(c, h) <= Grade::Minor)
+    );
+    assert!(
+        BANDS[3]
+            .iter()
+            .all(|&(_, c, h)| grade(c, h) >= Grade::Minor)
+    );
+    assert!(
+        BANDS[4]
+            .iter()
+            .all(|&(_, c, h)| grade(c, h) >= Grade::Medium)
+    );
 }

@@ -5,7 +5,7 @@ pub(super) const PROMPT: &str = "The North Wind and the Sun were disputing which
 
 /// One string without word boundaries, as a recogniser gives it. The lines are only for reading.
 pub(super) const HEARD: &str = "
-    d ax n ao r f w iy n d ax n d ax s ah n w er d iy s p y uw dx ih ng
+    d ax n ao r f w iy n d ax n d dh ax s ah n w er d iy s p y uw dx ih ng
     w iy ch w ax s dh ax s t r* ao ng g er w eh n ax t r ae w ax l er
     k ey m ax l ao ng l ae p t ih n ax w ao r m k l aa k";
 

@@ -1,0 +1,135 @@
+//! Saving and loading.
+
+use gradation_models::{
+    Context, DistanceGrader, Error, Example, Fit, Grader, Method, Model, Prediction, Predictor,
+    Word,
+};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{assert_fails, assert_near, corpus, graded, word};
+
+/// Files in format 1, which every later version must open. Never change them.
+const FORMAT_1: [&str; 5] = [
+    include_str!("../format-1/lookup.json"),
+    include_str!("../format-1/max.json"),
+    include_str!("../format-1/linear.json"),
+    include_str!("../format-1/distance.json"),
+    include_str!("../format-1/default.json"),
+];
+
+#[test]
+fn a_loaded_model_equals_the_saved_one() {
+    let examples = corpus([1.0, 2.3, 3.7]);
+    let fitted = Method::ALL.map(|method| method.fit(&examples).unwrap());
+    for model in fitted
+        .into_iter()
+        .chain([DistanceGrader::default().into(), Grader::english().into()])
+    {
+        let loaded = Model::from_json(&model.to_json()).unwrap();
+        assert_eq!(loaded, model);
+        assert_eq!(
+            loaded.predict(examples[1].word(), &Context::NONE),
+            model.predict(examples[1].word(), &Context::NONE)
+        );
+    }
+}
+
+/// The files were written for this test, and the scores worked out from them by hand.
+///
+/// In `default.json`, *rate* said as *late* has one key in each template, with a weight of 1/16 in
+/// the first channel. The word's scales sum to 8.5 + ℓ and the error's to 15.1 + ℓ, where
+/// ℓ = 2 (ln 3 - 1.1). So S = 4.26992, and the score is 1 + σ(ln S) + σ(ln S - 1) + σ(ln S - 2).
+#[test]
+fn format_1_opens_and_predicts_as_it_did() {
+    let late = word("r ey t", "l ey t").with_spelling("rate");
+    for (json, expected) in FORMAT_1.into_iter().zip([3.4, 3.8, 2.38, 2.2, 2.7875]) {
+        assert_near(
+            Model::from_json(json)
+                .unwrap()
+                .predict(&late, &Context::NONE)
+                .unwrap()
+                .score,
+            expected,
+            1e-4,
+        );
+    }
+}
+
+#[test]
+fn a_newer_or_damaged_file_is_refused() {
+    let newer = r#"{"predictor": {"neural": {}}, "format_version": 7}"#;
+    assert_eq!(
+        Model::from_json(newer),
+        Err(Error::NewerFormat {
+            found: 7,
+            newest: 1
+        })
+    );
+    assert_fails(Model::from_json(""), "damaged");
+    assert_fails(
+        Model::from_json(&FORMAT_1[1].replace("3.8", "1e300")),
+        "not a usable score",
+    );
+    assert_fails(
+        Model::from_json(&FORMAT_1[1].replace("r → l", "r → qq")),
+        "qq",
+    );
+    assert_fails(
+        Model::from_json(&FORMAT_1[4].replace("2.5, 3.5", "3.5, 2.5")),
+        "must rise",
+    );
+    assert_fails(
+        serde_json::from_str::<Grader>(FORMAT_1[0]),
+        "a `lookup` model",
+    );
+}
+
+#[test]
+fn words_examples_and_predictions_load_with_their_checks() {
+    let example = corpus([1.0, 2.0, 3.0]).remove(1);
+    let json = serde_json::to_string(&example).unwrap();
+    assert_eq!(serde_json::from_str::<Example>(&json).unwrap(), example);
+    assert_fails(
+        serde_json::from_str::<Example>(&json.replace("[2.0,", "[9.0,")),
+        "off the scale",
+    );
+    let json = serde_json::to_string(example.word()).unwrap();
+    assert_fails(
+        serde_json::from_str::<Word>(&json.replace("\"probability\":1.0", "\"probability\":0.5")),
+        "sum to 1",
+    );
+    let prediction = graded(example.word());
+    assert_eq!(
+        serde_json::from_str::<Prediction>(&serde_json::to_string(&prediction).unwrap()).unwrap(),
+        prediction
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_model_with_any_numbers_is_refused_or_gives_finite_scores(
+        json in select(&FORMAT_1[..]),
+        changes in prop::collection::vec((any::<Index>(), select(&["0", "1", "-30", "30", "32767", "-32768", "1e-320", "1e6", "1e308"][..])), 1..5),
+    ) {
+        let mut pieces: Vec<&str> = json.split_inclusive([' ', ',', '[', ']', '}']).flat_map(|piece| {
+            let (token, end) = piece.split_at(piece.len() - 1);
+            [token, end]
+        }).collect();
+        let numbers: Vec<usize> = (0..pieces.len()).filter(|&at| pieces[at].parse::<f64>().is_ok()).collect();
+        for (place, number) in changes {
+            pieces[*place.get(&numbers)] = number;
+        }
+        if let Ok(model) = Model::from_json(&pieces.concat()) {
+            let heard = gradation_models::Heard::from_probabilities([("l ey t".parse().unwrap(), 0.5), ("m".parse().unwrap(), 1e-300)]);
+            let word = word("r ey t", "").with_heard(heard.unwrap()).unwrap();
+            let context = Context { history: [&graded(&word)].into_iter().collect(), ..Context::NONE };
+            for prediction in [Context::NONE, context].iter().flat_map(|context| model.predict(&word, context)) {
+                prop_assert!(prediction.score.is_finite() && prediction.errors.iter().all(|error| error.severity.is_finite()));
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Fitting the default predictor on listeners whose habits are known.
+
+use gradation_models::{
+    ContextLevel, Error, Example, Fit, Grader, GraderParams, Method, RatingScale, predict_all,
+};
+
+use crate::{assert_fails, assert_near, corpus, graded, rated, word};
+
+fn score(grader: &Grader, canonical: &str, heard: &str) -> f64 {
+    grader.grade(&word(canonical, heard)).unwrap().score
+}
+
+#[test]
+fn it_learns_what_listeners_mind_and_carries_it_to_new_words() {
+    for ratings in [[1.0, 4.0, 2.0], [1.0, 2.0, 4.0]] {
+        let grader = GraderParams::new().fit(&corpus(ratings)).unwrap();
+        for (heard, rating) in ["p ae t s", "p ae t", "p uw t s"].into_iter().zip(ratings) {
+            assert_near(score(&grader, "p ae t s", heard), rating, 0.4);
+        }
+        let training = grader.training();
+        assert_eq!(
+            (training.words, training.mispronounced, training.speakers),
+            (192, 128, 8)
+        );
+        let evidence = grader.grade(&word("b ae t s", "b uw t s")).unwrap().errors[0].evidence;
+        assert_eq!((evidence.rule, evidence.pair, evidence.phone), (8, 64, 64));
+    }
+}
+
+#[test]
+fn the_order_of_the_examples_makes_no_difference() {
+    let mut examples = corpus([1.0, 2.5, 3.7]);
+    examples
+        .extend([1.1, 2.3, 3.9].map(|rating| rated(word("sh ih p", "sh iy p"), &[rating, 2.0])));
+    for method in Method::ALL {
+        assert_eq!(
+            method.fit(&examples).unwrap().to_json(),
+            method.fit(examples.iter().rev()).unwrap().to_json(),
+            "{method}"
+        );
+    }
+}
+
+#[test]
+fn reversed_ratings_are_refused_until_the_scale_says_so() {
+    let reversed = corpus([4.0, 2.0, 1.0]);
+    for method in Method::ALL {
+        assert!(
+            matches!(
+                method.fit(&reversed),
+                Err(Error::Reversed { words: 192, .. })
+            ),
+            "{method}"
+        );
+    }
+    assert_fails(
+        GraderParams::adapting(&Grader::english()).fit(&reversed),
+        "reversed",
+    );
+
+    let scale = RatingScale::new(4.0, 1.0).unwrap();
+    let turn = |example: &Example| {
+        Example::on_scale(
+            example.word().clone(),
+            example.ratings().map(|rating| rating.0),
+            scale,
+        )
+        .unwrap()
+    };
+    let turned: Vec<_> = reversed.iter().map(turn).collect();
+    assert_eq!(
+        Method::Default.fit(&turned),
+        Method::Default.fit(&corpus([1.0, 3.0, 4.0]))
+    );
+}
+
+#[test]
+fn adapting_follows_the_new_ratings_and_keeps_what_they_do_not_touch() {
+    let adapted = GraderParams::adapting(&Grader::english())
+        .fit(&corpus([1.0, 4.0, 2.0]))
+        .unwrap();
+    assert!(score(&adapted, "p ae t s", "p ae t") > score(&adapted, "p ae t s", "p uw t s") + 1.0);
+    assert!(score(&adapted, "r ay s", "r* ay s") < score(&adapted, "r ay s", "l ay s"));
+}
+
+#[test]
+fn one_example_is_enough_to_fit() {
+    let grader = GraderParams::new()
+        .fit(&[rated(word("b ae d", "b ae t"), &[3.0])])
+        .unwrap();
+    assert!(score(&grader, "g uh d", "g uh d") < score(&grader, "g uh d", "g uh t"));
+    assert_eq!(GraderParams::new().fit(&[]), Err(Error::NoExamples));
+}
+
+#[test]
+fn a_recogniser_identifies_marked_phones_and_adds_no_errors_of_its_own() {
+    let example =
+        rated(word("th ih n", "<unk> ih n"), &[3.0]).with_recognised("s iy n".parse().unwrap());
+    let grader = GraderParams::new().fit(&[example]).unwrap();
+    let errors = grader.grade(&word("th ih n", "s iy n")).unwrap().errors;
+    assert_eq!((errors[0].evidence.rule, errors[1].evidence.rule), (1, 0));
+}
+
+#[test]
+fn a_corpus_gives_each_word_only_its_own_speaker_as_context() {
+    let slip = |speaker| word("sh ih p", "sh iy p").with_speaker(speaker);
+    let mut words = vec![slip("weak"), slip("strong"), slip("alone")];
+    words.extend(vec![word("th r iy", "m ah g").with_speaker("weak"); 20]);
+    words.extend(vec![word("th r iy", "th r iy").with_speaker("strong"); 20]);
+    let predictions = predict_all(&Grader::english(), &words, ContextLevel::Speaker);
+    let [weak, strong, alone] = [0, 1, 2].map(|index| predictions[index].clone().unwrap().score);
+    assert!(strong < alone && alone < weak);
+    assert_eq!(alone, graded(&words[2]).score);
+}
+
+#[test]
+fn bad_ratings_are_named() {
+    let word = || word("t uw", "t ah");
+    assert_fails(
+        Example::new(word(), [2.0, 5.0]),
+        "the rating 5 is off the scale",
+    );
+    assert_fails(Example::new(word(), []), "at least one rating");
+    assert_fails(rated(word(), &[2.0]).with_weights([-1.0]), "weight 0 is -1");
+    assert_near(
+        rated(word(), &[2.0, 4.0])
+            .with_weights([3.0, 1.0])
+            .unwrap()
+            .score(),
+        2.5,
+        1e-12,
+    );
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn the_number_of_threads_makes_no_difference() {
+    let fit = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| Method::ALL.map(|method| method.fit(&corpus([1.0, 2.5, 3.5])).unwrap()))
+    };
+    assert_eq!(fit(1), fit(3));
+}

@@ -1,0 +1,137 @@
+//! The `grade` and `train` programs.
+
+use std::process::ExitCode;
+
+use capt_examples::commands::grade;
+use clap::Parser;
+use serde_json::Value;
+
+use crate::{Files, assert_fails, assert_near, json, run};
+
+const WORDS: &str = "item,speaker,split,word,canonical,heard
+1,a,train,rate,r ey t,r ey t
+2,a,train,rate,r ey t,r iy t
+3,b,train,rate,r ey t,r iy t
+4,c,test,rate,r ey t,l ey t
+";
+const RATINGS: &str = "item,worker,label\n1,x,1\n2,x,3\n2,y,3\n2,z,4\n3,x,4\n3,y,3\n4,x,2\n";
+
+#[test]
+fn the_built_in_reading_is_graded_and_gives_priorities() {
+    let all = json(&["grade"]);
+    assert_eq!(all["words"].as_array().unwrap().len(), 22);
+    assert_eq!(all["words"][2]["errors"][0]["rule"], "ih → iy / w _ n");
+    assert_eq!(all["feedback"][0]["examples"][0]["sounds_like"], "weaned");
+    assert!(
+        run(&["grade"])
+            .unwrap()
+            .contains("Practise first:\n1. ɪ said as i")
+    );
+}
+
+#[test]
+fn a_sentence_in_another_notation_reports_skipped_and_unknown_words() {
+    let files = Files::new();
+    let lexicon = files.write("l.txt", "ship SH IH1 P\nbig B IH1 G\n");
+    let all = json(&[
+        "grade",
+        "--text",
+        "Big ship, Zoe",
+        "--lexicon",
+        &lexicon,
+        "--heard",
+        "ʃip zoʊi",
+        "--heard-notation",
+        "ipa",
+    ]);
+    let column =
+        |key: &str| Vec::from_iter((0..3).map(|index| all["words"][index][key].to_string()));
+    assert_eq!(
+        column("reason"),
+        ["\"skipped\"", "null", "\"not in the lexicon\""]
+    );
+    assert_eq!(
+        (&column("score")[0][..], &column("score")[2][..]),
+        ("4.0", "null")
+    );
+}
+
+#[test]
+fn a_bad_row_is_reported_and_the_others_are_graded() {
+    let files = Files::new();
+    let words = files.write("w.csv", "item,canonical,heard\na,t uw,t qq\nb,t uw,d uw\n");
+    let mut out = Vec::new();
+    let status = grade::run(&Parser::parse_from(["grade", &words, "--json"]), &mut out).unwrap();
+    let all: Value = serde_json::from_slice(&out).unwrap();
+    assert_eq!(status, ExitCode::FAILURE);
+    assert!(
+        all["words"][0]["error"]
+            .as_str()
+            .unwrap()
+            .contains("line 2")
+    );
+    assert_eq!(all["words"][1]["errors"][0]["rule"], "t → d / # _ uw");
+}
+
+#[test]
+fn a_trained_model_uses_the_training_rows_and_abstains_elsewhere() {
+    let files = Files::new();
+    let (words, ratings, model) = (
+        files.write("w.csv", WORDS),
+        files.write("r.csv", RATINGS),
+        files.path("m.json"),
+    );
+    let summary = json(&[
+        "train",
+        &words,
+        &ratings,
+        "--out",
+        &model,
+        "--predictor",
+        "lookup",
+        "--consensus",
+        "mean",
+    ]);
+    assert_eq!(
+        (&summary["words"], &summary["mispronounced"]),
+        (&3.into(), &2.into())
+    );
+    let all = json(&["grade", &words, "--model", &model]);
+    assert_near(&all["words"][1]["score"], 3.4, 1e-9);
+    assert!(all["words"][3]["score"].is_null());
+    assert_fails(
+        run(&["grade", &words, "--model", &model, "--policy", "strict"]),
+        "trained with",
+    );
+    assert_fails(
+        run(&[
+            "train",
+            &words,
+            &ratings,
+            "--out",
+            &model,
+            &format!("--adapt={model}"),
+        ]),
+        "a `lookup` model",
+    );
+
+    run(&["train", &words, &ratings, "--out", &model, "--adapt"]).unwrap();
+    assert!(json(&["grade", &words, "--model", &model])["words"][3]["score"].is_f64());
+}
+
+#[test]
+fn a_failed_training_leaves_the_model_file_as_it_was() {
+    let files = Files::new();
+    let (words, model) = (
+        files.write("w.csv", WORDS),
+        files.write("m.json", "precious"),
+    );
+    let ratings = files.write("r.csv", &RATINGS.replace("3,x,4", "3,x,7"));
+    assert_fails(run(&["train", &words, &ratings, "--out", &model]), "line 6");
+    assert_fails(
+        run(&["train", &words, &ratings, "--out", &words]),
+        "also an input",
+    );
+    assert_eq!(std::fs::read_to_string(&model).unwrap(), "precious");
+    assert_fails(run(&["grade", "--model", &model]), "damaged");
+}

@@ -1,0 +1,315 @@
+//! The default predictor and the built-in model against listeners: the figures of the manual.
+
+use std::collections::BTreeMap;
+
+use capt_eval::{Protocol, Study, Table7, Trial};
+use capt_examples::study::{Needs, StudyOptions};
+use capt_examples::table::Table;
+use clap::Parser;
+use gradation_models::{
+    ContextLevel, DistanceGrader, Example, Feedback, Fit, Grader, GraderParams, Ingredient,
+    Predictor, Word, predict_all,
+};
+use kappa_agreement::Correlation;
+use perceptual_distance::DistanceTable;
+use phono_rules::{Lexicon, Phoneme};
+
+use crate::{Files, data, json, run};
+
+/// A corpus, and the ids of its test words.
+fn load(corpus: &str, hypotheses: bool) -> (Study, Vec<String>) {
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        study: StudyOptions,
+    }
+    let mut line = vec![
+        String::new(),
+        data(&format!("{corpus}/words.csv")),
+        data(&format!("{corpus}/ratings.csv")),
+    ];
+    line.push("--consensus=mean".into());
+    line.extend(hypotheses.then(|| format!("--hypotheses={}", data("recognised/hypotheses.csv"))));
+    let needs = Needs {
+        test: true,
+        group: Some("item"),
+        ..Needs::default()
+    };
+    let loaded = Line::parse_from(line).study.load(needs).unwrap();
+    let items = loaded
+        .study
+        .test_indices
+        .iter()
+        .map(|&index| loaded.groups[index].clone())
+        .collect();
+    (loaded.study, items)
+}
+
+fn column(file: &str, key: &str, value: &str) -> BTreeMap<String, f64> {
+    let table = Table::read(data(file)).unwrap();
+    let mut rows = table.rows(&[key, value]).unwrap();
+    let (key, value) = (rows.column(key).unwrap(), rows.column(value).unwrap());
+    let mut values = BTreeMap::new();
+    while let Some(row) = rows.next_row().unwrap() {
+        values.insert(row.text(key).to_owned(), row.number(value).unwrap());
+    }
+    values
+}
+
+/// Prints and returns Pearson's r and kappa on the mispronounced words.
+fn measure<'a>(
+    name: &str,
+    predictor: &dyn Predictor,
+    test: impl IntoIterator<Item = &'a Example>,
+    context: ContextLevel,
+) -> (f64, f64) {
+    let mut protocol = Protocol::default();
+    protocol.context = context;
+    let trial = Trial::run(predictor, test, &protocol).unwrap();
+    let (metrics, calibration) = (trial.metrics().unwrap(), trial.calibration());
+    assert_eq!(metrics.coverage(), Some(1.0));
+    let (r, kappa) = (metrics.pearson.unwrap().r(), metrics.kappa.unwrap().value());
+    let errors = [calibration.scores, calibration.probabilities]
+        .map(|found| found.map(|found| found.expected_error));
+    println!(
+        "{name}, {context}: {} words, r {r:.3}, kappa {kappa:.3}, calibration errors {errors:.3?}",
+        metrics.tested
+    );
+    (r, kappa)
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn marked_words() {
+    let (study, _) = load("marked", false);
+    let trained = GraderParams::new().fit(&study.train).unwrap();
+    for (name, grader) in [
+        ("marked, trained", &trained),
+        ("marked, built in", &Grader::english()),
+    ] {
+        let [word, _, speaker] =
+            ContextLevel::ALL.map(|level| measure(name, grader, &study.test, level));
+        assert!(word.0 >= 0.74 && word.1 >= 0.70 && speaker.0 >= 0.80);
+    }
+    measure(
+        "marked, by distance",
+        &DistanceGrader::default(),
+        &study.test,
+        ContextLevel::Word,
+    );
+
+    for paper in Table7::new(&study.train, &study.test, &Protocol::default())
+        .unwrap()
+        .into_trials()
+    {
+        let covered = paper
+            .words()
+            .iter()
+            .filter(|word| word.answer.is_some())
+            .map(|word| &study.test[word.index]);
+        let ours = measure(
+            &format!("marked, where {} answers", paper.name()),
+            &trained,
+            covered,
+            ContextLevel::Word,
+        );
+        let theirs = paper.metrics().unwrap();
+        let theirs = (theirs.pearson.unwrap().r(), theirs.kappa.unwrap().value());
+        println!("    {} itself: {theirs:.3?}", paper.name());
+        assert!(ours.0 > theirs.0 && ours.1 > theirs.1);
+    }
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn what_each_ingredient_adds() {
+    let equal: Vec<Vec<f64>> = Phoneme::ALL
+        .iter()
+        .map(|a| Phoneme::ALL.iter().map(|b| f64::from(a != b)).collect())
+        .collect();
+    let deaf = DistanceTable::new(Phoneme::ALL, &equal)
+        .unwrap()
+        .with_gap_costs(&[1.0; 40], &[1.0; 40])
+        .unwrap();
+    for (corpus, hypotheses) in [("marked", false), ("recognised", true)] {
+        let (study, _) = load(corpus, hypotheses);
+        let r = |name: &str, params: GraderParams| {
+            measure(
+                &format!("{corpus}, {name}"),
+                &params.fit(&study.train).unwrap(),
+                &study.test,
+                ContextLevel::Word,
+            )
+            .0
+        };
+        let mut params = GraderParams::new();
+        let all = r("everything", params.clone());
+        for ingredient in Ingredient::ALL {
+            params = params.without(ingredient);
+            assert!(r(&format!("also without {ingredient:?}"), params.clone()) < all + 0.005);
+        }
+        assert!(
+            r(
+                "also without distances",
+                params.with_distances(deaf.clone())
+            ) < all - 0.02
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn recognised_words_against_the_experts_accuracy() {
+    let ((study, items), (best_only, _)) = (load("recognised", true), load("recognised", false));
+    let accuracy = column("recognised/accuracy.csv", "item", "accuracy");
+    let accuracy: Vec<f64> = items.iter().map(|item| accuracy[item]).collect();
+    let measure = |name: &str, grader: &Grader, study: &Study| {
+        let found = ContextLevel::ALL.map(|level| {
+            let predictions = predict_all(grader, study.test.iter().map(Example::word), level);
+            let scores: Vec<f64> = predictions
+                .into_iter()
+                .map(|prediction| prediction.unwrap().score)
+                .collect();
+            -Correlation::pearson(&scores, &accuracy).unwrap().r()
+        });
+        println!(
+            "recognised, {name}: |r| {found:.3?} over {} words",
+            accuracy.len()
+        );
+        found
+    };
+    let trained = measure(
+        "trained",
+        &GraderParams::new().fit(&study.train).unwrap(),
+        &study,
+    );
+    assert!(trained[0] >= 0.58 && trained[2] >= 0.66);
+    measure(
+        "trained, best hypothesis only",
+        &GraderParams::new().fit(&best_only.train).unwrap(),
+        &best_only,
+    );
+    let built_in = measure("built in", &Grader::english(), &study);
+    let few = study
+        .train
+        .iter()
+        .step_by(study.train.len() / 300)
+        .take(300);
+    let adapted = measure(
+        "built in, adapted with 300 words",
+        &GraderParams::adapting(&Grader::english()).fit(few).unwrap(),
+        &study,
+    );
+    assert!(built_in[0] > 0.5 && adapted[0] > 0.5);
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn feedback_spares_perfect_words() {
+    let (study, _) = load("recognised", true);
+    let mut lexicon = Lexicon::new();
+    for word in study.train.iter().chain(&study.test).map(Example::word) {
+        lexicon
+            .insert(word.spelling().unwrap(), word.accepted()[0].clone())
+            .unwrap();
+    }
+    let trained = GraderParams::new().fit(&study.train).unwrap();
+    for (name, grader, feedback) in [
+        ("built in", &Grader::english(), Feedback::new()),
+        (
+            "built in, with a lexicon",
+            &Grader::english(),
+            Feedback::new().with_lexicon(&lexicon),
+        ),
+        ("trained", &trained, Feedback::new()),
+    ] {
+        let is_flagged = |word: &&Word| {
+            !feedback
+                .flagged(word, &grader.grade(word).unwrap())
+                .is_empty()
+        };
+        let count = |chosen: fn(f64) -> bool| {
+            let words: Vec<&Word> = study
+                .test
+                .iter()
+                .filter(|example| chosen(example.score()))
+                .map(Example::word)
+                .collect();
+            let flagged = words.iter().copied().filter(is_flagged).count();
+            (flagged, words.len(), flagged as f64 / words.len() as f64)
+        };
+        let (perfect, bad) = (count(|score| score == 1.0), count(|score| score >= 2.5));
+        println!(
+            "feedback, {name}: perfect words flagged {perfect:.3?}, grades 3 and 4 caught {bad:.3?}"
+        );
+        assert!(perfect.2 <= 0.05 && bad.2 > 0.3);
+    }
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn accents_with_the_built_in_model() {
+    let all = json(&["grade", &data("accents/words.csv"), "--notation", "ipa"]);
+    let likeness = column("accents/speakers.csv", "speaker", "nativelikeness");
+    let pair = |speaker: &serde_json::Value| {
+        (
+            speaker["score"].as_f64().unwrap(),
+            likeness[speaker["speaker"].as_str().unwrap()],
+        )
+    };
+    let (scores, likeness): (Vec<f64>, Vec<f64>) =
+        all["speakers"].as_array().unwrap().iter().map(pair).unzip();
+    let rho = Correlation::spearman(&scores, &likeness).unwrap();
+    println!(
+        "accents: Spearman {:.3} {} over {} speakers",
+        rho.r(),
+        rho.interval(),
+        scores.len()
+    );
+    assert!(-rho.r() >= 0.83);
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn the_documented_commands_make_the_built_in_model() {
+    let files = Files::new();
+    let (first, second) = (files.path("marked.json"), files.path("english.json"));
+    let train = |corpus: &str, options: &[&str]| {
+        let (words, ratings) = (
+            data(&format!("{corpus}/words.csv")),
+            data(&format!("{corpus}/ratings.csv")),
+        );
+        run(&[&["train", &words, &ratings, "--consensus", "mean"], options].concat()).unwrap();
+    };
+    train(
+        "marked",
+        &[
+            "--recognised",
+            &data("recognised/words.csv"),
+            "--out",
+            &first,
+        ],
+    );
+    train(
+        "recognised",
+        &[
+            "--hypotheses",
+            &data("recognised/hypotheses.csv"),
+            &format!("--calibrate={first}"),
+            "--out",
+            &second,
+        ],
+    );
+
+    // Another platform's logarithms can differ in the last bit, and so move a weight by one step.
+    let made = capt_examples::model_file::read_grader(Some(second.as_ref())).unwrap();
+    for example in load("recognised", true).0.train {
+        let [made, built_in] =
+            [&made, &Grader::english()].map(|grader| grader.grade(example.word()).unwrap().score);
+        assert!(
+            (made - built_in).abs() < 0.03,
+            "{made} against {built_in} for {:?}",
+            example.word()
+        );
+    }
+}
