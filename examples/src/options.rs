@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use gradation_models::RatingScale;
+use gradation_models::{RatingScale, Word};
 use kappa_agreement::{MAX_MAGNITUDE, Scale};
-use phono_rules::{Comparer, Notation, Policy};
+use phono_rules::{Comparer, Notation, Policy, Pronunciation};
 
 /// `--notation` and `--heard-notation`.
 #[derive(Debug, Clone, Copy, Default, Args)]
@@ -22,6 +22,18 @@ impl NotationOptions {
     /// The notation of the canonical phones.
     pub fn canonical(self) -> Notation {
         self.notation
+    }
+
+    /// A word from phones in these notations. Where both are one phonetic alphabet, a difference of
+    /// detail is taken to be meant.
+    pub fn word(
+        self,
+        accepted: impl IntoIterator<Item = Pronunciation>,
+        heard: &Pronunciation,
+    ) -> Result<Word, gradation_models::Error> {
+        let is_narrow = self.canonical() == self.heard()
+            && matches!(self.notation, Notation::Ipa | Notation::Xsampa);
+        Word::new(accepted, heard).map(|word| if is_narrow { word.narrow() } else { word })
     }
 
     /// The notation of the heard phones.

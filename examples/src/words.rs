@@ -26,6 +26,7 @@ pub struct WordRow<'r> {
     pub utterance: Option<Cow<'r, str>>,
     /// The spelling, from the `word` column.
     pub spelling: Option<Cow<'r, str>>,
+    notations: NotationOptions,
 }
 
 impl WordRow<'_> {
@@ -39,7 +40,9 @@ impl WordRow<'_> {
 
     /// The row as a word to grade, with its spelling, speaker and utterance.
     pub fn to_word(&self) -> Result<Word> {
-        let word = Word::new(self.canonical.iter().cloned(), &self.heard);
+        let word = self
+            .notations
+            .word(self.canonical.iter().cloned(), &self.heard);
         let word = word.map_err(|error| self.row.error(error))?;
         let word = self
             .spelling
@@ -161,6 +164,7 @@ impl<'t> WordRows<'t> {
                 speaker: filled(columns.speaker),
                 utterance: filled(columns.utterance),
                 spelling: filled(columns.word),
+                notations,
             })
         };
         Some(read().map_err(|error| BadRow {

@@ -1,6 +1,6 @@
 //! The errors that a word may have, and the ways in which they may combine.
 
-use phono_rules::{Comparer, Edit};
+use phono_rules::{Comparer, Edit, Forgiven, Leniency, Rule};
 use smallvec::SmallVec;
 
 use crate::{Abstention, GradedError, Probability, Word};
@@ -25,6 +25,8 @@ pub(crate) struct Analysis {
     pub accepted: usize,
     /// Each distinct error, not yet graded.
     pub errors: Vec<GradedError>,
+    /// For a [narrow](Word::narrow) word, how its phones differ without being errors.
+    pub details: Vec<Rule>,
     /// Their probabilities are positive, and sum to 1.
     pub readings: SmallVec<[Reading; 1]>,
 }
@@ -44,9 +46,20 @@ impl Analysis {
             probability: 1.0,
             errors: (0..errors.len() as u32).collect(),
         };
+        let forgiven = if word.is_narrow() {
+            comparison.forgiven()
+        } else {
+            &[]
+        };
+        let details = forgiven
+            .iter()
+            .filter(|forgiven| is_accent(forgiven))
+            .map(|forgiven| forgiven.edit.rule)
+            .collect();
         Ok(Self {
             accepted,
             errors,
+            details,
             readings: SmallVec::from_buf([reading]),
         })
     }
@@ -168,6 +181,20 @@ impl Analysis {
         self.errors
             .retain(|error| error.hypothesis == 0 || error.confidence.get() >= LISTED);
         self.errors
+    }
+}
+
+/// Whether a difference is in how a phone is made, and not one that speaking naturally brings about.
+fn is_accent(forgiven: &Forgiven) -> bool {
+    let rule = forgiven.edit.rule;
+    let (Some(target), Some(said)) = (rule.target(), rule.outcome().phone()) else {
+        return false;
+    };
+    match forgiven.reason {
+        Leniency::Detail => true,
+        // With the same letters, only the marking of length differs.
+        Leniency::Spelling => target.bare() != said.bare(),
+        _ => false,
     }
 }
 

@@ -37,6 +37,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Grades a word without context, and keeps it with the result.
+    pub fn of(word: Word, predictor: &(impl Predictor + ?Sized)) -> Self {
+        match predictor.predict(&word, &Context::NONE) {
+            Ok(prediction) => Self::Graded(word, prediction),
+            Err(reason) => Self::Abstained(word, reason),
+        }
+    }
+
     /// The word and its prediction, if it was graded.
     pub fn graded(&self) -> Option<(&Word, &Prediction)> {
         match self {
@@ -232,10 +240,7 @@ fn grade_word(
         let word = word
             .with_spelling(&found.spelling)
             .with_neighbours(context.previous, context.next);
-        match predictor.predict(&word, &Context::NONE) {
-            Ok(prediction) => Verdict::Graded(word, prediction),
-            Err(reason) => Verdict::Abstained(word, reason),
-        }
+        Verdict::of(word, predictor)
     };
     Ok(SentenceWord {
         spelling: found.spelling.clone(),

@@ -34,6 +34,7 @@ struct Setting {
     spelling: Option<Box<str>>,
     previous: Option<Phone>,
     next: Option<Phone>,
+    narrow: bool,
     speaker: Option<Box<str>>,
     utterance: Option<Box<str>>,
 }
@@ -147,6 +148,29 @@ impl Word {
     pub fn with_neighbours(mut self, previous: Option<Phone>, next: Option<Phone>) -> Self {
         (self.setting.previous, self.setting.next) = (previous, next);
         self
+    }
+
+    /// Says that both sides are narrow transcriptions, made by the same conventions.
+    ///
+    /// A trilled r or a missing aspiration is then no matter of spelling. It is still no error, but
+    /// the [`Grader`](crate::Grader) hears it as accent, which raises the score a little.
+    ///
+    /// ```
+    /// use gradation_models::{Grader, Word};
+    ///
+    /// let trilled = Word::ipa("ɹɛd", "rɛd")?;
+    /// let (broad, narrow) = (Grader::english().grade(&trilled)?, Grader::english().grade(&trilled.narrow())?);
+    /// assert!(narrow.score > broad.score && narrow.errors.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn narrow(mut self) -> Self {
+        self.setting.narrow = true;
+        self
+    }
+
+    pub(crate) fn is_narrow(&self) -> bool {
+        self.setting.narrow
     }
 
     /// Says who spoke. Training keeps a speaker's words in one fold, and

@@ -111,12 +111,20 @@ fn align_word(
         .parse_accepted(canonical)
         .context("--canonical")?;
     let heard = heard_option(args)?;
-    let comparison = comparer.compare_in(&accepted, &heard, spelled(args.word.as_deref()))?;
+    let comparison = comparer.compare_in(
+        &accepted,
+        &heard,
+        args.word
+            .as_deref()
+            .map(WordContext::from)
+            .unwrap_or_default(),
+    )?;
     listing.word(item, &accepted, &heard, &comparison, None)
 }
 
 fn align_table(args: &Args, comparer: &Comparer, listing: &mut Listing) -> Result<()> {
-    let (table, lines) = read_table(args)?;
+    let table = read_table(args)?;
+    let lines = table.line_count();
     let mut rows = WordRows::new(&table, args.notations, &[])?;
     let progress = Progress::new("aligning");
     let mut counts = RuleCounts::new();
@@ -145,7 +153,7 @@ fn print_network(
     limit: usize,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let ((table, _), lexicon) = (read_table(args)?, read_lexicon(args)?);
+    let (table, lexicon) = (read_table(args)?, read_lexicon(args)?);
     let mut rows = WordRows::new(&table, args.notations, &[])?;
     let mut counts = RuleCounts::new();
     while let Some(word) = rows.next_word()? {
@@ -177,16 +185,8 @@ fn print_network(
 }
 
 fn compare(comparer: &Comparer, word: &WordRow<'_>) -> Result<phono_rules::Comparison> {
-    let compared = comparer.compare_in(
-        &word.canonical,
-        &word.heard,
-        spelled(word.spelling.as_deref()),
-    );
+    let compared = comparer.compare_in(&word.canonical, &word.heard, word.context());
     compared.map_err(|error| word.row.error(error))
-}
-
-fn spelled(spelling: Option<&str>) -> WordContext<'_> {
-    spelling.map(WordContext::from).unwrap_or_default()
 }
 
 fn heard_option(args: &Args) -> Result<Pronunciation> {
@@ -196,17 +196,14 @@ fn heard_option(args: &Args) -> Result<Pronunciation> {
         .context("--heard")
 }
 
-/// The table and its number of lines.
-fn read_table(args: &Args) -> Result<(Table, usize)> {
-    let (name, text) = match &args.words {
-        Some(path) => (path.display().to_string(), read_text(path)?),
-        None => {
+fn read_table(args: &Args) -> Result<Table> {
+    args.words.as_ref().map_or_else(
+        || {
             note("no table was given, so these are built-in, made-up examples");
-            ("the built-in examples".to_owned(), BUILT_IN.to_owned())
-        }
-    };
-    let lines = text.lines().count();
-    Ok((Table::from_text(name, text), lines))
+            Ok(Table::from_text("the built-in examples", BUILT_IN))
+        },
+        Table::read,
+    )
 }
 
 fn read_lexicon(args: &Args) -> Result<Lexicon> {

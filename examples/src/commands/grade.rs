@@ -12,8 +12,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 use gradation_models::{
-    Background, ContextLevel, DistanceGrader, Feedback, GradedSentence, Grader, Model, Word,
-    predict_all,
+    Background, ContextLevel, DistanceGrader, Feedback, GradedSentence, Grader, Model, Predictor,
+    Word,
 };
 use phono_rules::{Lexicon, Notation, Policy, Pronunciation};
 
@@ -24,7 +24,7 @@ use crate::program::note;
 use crate::progress::Progress;
 use crate::table::{Table, read_text};
 use crate::words::{WordRows, context_columns};
-use sheet::Sheet;
+use sheet::{Line, Sheet};
 
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
 /// practise first.
@@ -103,16 +103,21 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
                 .canonical()
                 .parse_accepted(canonical)
                 .context("--canonical");
-            let word = accepted.and_then(|accepted| Ok(Word::new(accepted, heard()?)?));
+            let word =
+                accepted.and_then(|accepted| Ok(args.notations.word(accepted, &heard()?)?));
             let word = word.map(|word| {
                 args.word
                     .iter()
                     .fold(word, |word, spelling| word.with_spelling(spelling))
             });
-            grade_words(
-                args,
+            Sheet::of_words(
+                vec![Line::grade(
+                    args.word.as_deref().unwrap_or("1"),
+                    word,
+                    &model,
+                )],
                 &model,
-                vec![(args.word.as_deref().unwrap_or("1").into(), word)],
+                args.context,
             )
         }
         (_, _, Some(text), Some(lexicon)) => {
@@ -165,11 +170,7 @@ fn choose_model(args: &Args) -> Result<Model> {
     match (model, args.policy) {
         (model, None) => Ok(model),
         (Model::Default(grader), Some(policy)) => Ok(grader.with_comparer(policy).into()),
-        (model, Some(policy))
-            if gradation_models::Predictor::comparer(&model).policy() == policy =>
-        {
-            Ok(model)
-        }
+        (model, Some(policy)) if model.comparer().policy() == policy => Ok(model),
         _ => bail!(
             "--policy: this model's rules hold only under the policy that it was trained with"
         ),
@@ -181,37 +182,32 @@ fn grade_table(args: &Args, model: &Model, table: &Table) -> Result<Sheet> {
     let read_hypotheses = |path| Hypotheses::read(&Table::read(path)?, args.notations);
     let mut hypotheses = args.hypotheses.as_ref().map(read_hypotheses).transpose()?;
     let (progress, lines) = (Progress::new("reading words"), table.line_count());
-    let mut words = Vec::with_capacity(lines.min(1 << 20));
+    let mut graded = Vec::with_capacity(lines.min(1 << 20));
     while let Some(row) = rows.next_or_bad() {
-        words.push(match row {
+        graded.push(match row {
             Ok(row) => {
                 progress.set(row.row.line(), lines);
-                let word = row.to_word();
-                let word = hypotheses
-                    .iter_mut()
-                    .fold(word, |word, hypotheses| hypotheses.attach(&row.item, word?));
-                (row.item.into(), word)
+                let attach = |word: Result<Word>, hypotheses: &mut Hypotheses| {
+                    hypotheses.attach(&row.item, word?)
+                };
+                Line::grade(
+                    &row.item,
+                    hypotheses.iter_mut().fold(row.to_word(), attach),
+                    model,
+                )
             }
-            Err(bad) => (bad.item.into(), Err(bad.error)),
+            Err(bad) => Line::grade(&bad.item, Err(bad.error), model),
         });
     }
-    if words.is_empty() {
+    if graded.is_empty() {
         bail!("{} has no rows below its header", table.name());
     }
+    let sheet = Sheet::of_words(graded, model, args.context);
     // A bad row leaves its hypotheses unused, which says nothing about the ids.
-    if words.iter().all(|(_, word)| word.is_ok()) {
+    if sheet.unread().next().is_none() {
         hypotheses.map(Hypotheses::finish).transpose()?;
     }
-    Ok(grade_words(args, model, words))
-}
-
-fn grade_words(args: &Args, model: &Model, words: Vec<(Box<str>, Result<Word>)>) -> Sheet {
-    let predictions = predict_all(
-        model,
-        words.iter().filter_map(|(_, word)| word.as_ref().ok()),
-        args.context,
-    );
-    Sheet::of_words(words, predictions)
+    Ok(sheet)
 }
 
 fn grade_sentence(

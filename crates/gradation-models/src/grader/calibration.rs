@@ -129,7 +129,7 @@ fn fit_link(
     let ratings: f64 = words.iter().map(|word| word.row.target.weight).sum();
     let free = |parameter| scope != Scope::Doubt || parameter == at::ERRORS + 2;
     let reach = DVector::from_fn(at::END, |parameter, _| {
-        f64::from(free(parameter)) / (Link::PRIOR + 0.1 * ratings)
+        f64::from(free(parameter)) / (Link::prior(parameter) + 0.1 * ratings)
     });
     let mut point = DVector::from_column_slice(prior.parameters());
     minimise(&mut point, &reach, EFFORT, |point, gradient| {

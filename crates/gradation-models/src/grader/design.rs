@@ -34,6 +34,8 @@ struct Form {
     word: u32,
     readings: Range<u32>,
     doubt: [f64; 2],
+    /// The factor on the word's own burden.
+    accent: f64,
 }
 
 /// One example.
@@ -161,6 +163,7 @@ impl<'a> Builder<'a, '_> {
         let design = &mut self.design;
         let next = design.forms.len() as u32;
         let certain = doubt == [0.0; 2]
+            && analysis.details.is_empty()
             && matches!(&analysis.readings[..], [only] if only.errors.len() == units.len());
         let form = if certain {
             *self.forms.entry((word, units.clone())).or_insert(next)
@@ -182,6 +185,7 @@ impl<'a> Builder<'a, '_> {
                 word,
                 readings: first..design.readings.len() as u32,
                 doubt,
+                accent: self.base.ear.accent(&analysis.details),
             });
         }
         form
@@ -347,10 +351,10 @@ impl<'a> Design<'a> {
                 burden,
             });
         }
-        (burdens[form.word as usize], readings)
+        (burdens[form.word as usize] * form.accent, readings)
     }
 
-    /// The cross-entropy of `targets`. Its gradient is added to `gradient`.
+    /// The link's loss on `targets`. Its gradient is added to `gradient`.
     pub fn loss(&self, point: &[f64], targets: &[Target], gradient: &mut [f64]) -> f64 {
         let (link, burdens) = (Link::new(point), self.burdens(point));
         let mut by_burden = vec![0.0; burdens.len()];
@@ -373,7 +377,7 @@ impl<'a> Design<'a> {
                     .iter()
                     .for_each(|&unit| by_burden[unit as usize] += derivative);
             });
-            by_burden[form.word as usize] += by_word;
+            by_burden[form.word as usize] += by_word * form.accent;
             total += loss;
         }
         self.spread(
@@ -437,7 +441,9 @@ impl<'a> Design<'a> {
         );
         reach.apply(|curvature| *curvature = curvature.recip());
         let ratings: f64 = targets.iter().map(|target| target.weight).sum();
-        reach.as_mut_slice()[..at::END].fill(1.0 / (Link::PRIOR + 0.05 * ratings));
+        (0..at::END).for_each(|parameter| {
+            reach[parameter] = 1.0 / (Link::prior(parameter) + 0.05 * ratings)
+        });
         for fixed in [at::FIRST_CUT, at::SLOPE, at::WORD, at::ERRORS] {
             reach[fixed] = 0.0;
         }

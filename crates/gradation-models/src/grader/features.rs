@@ -72,6 +72,7 @@ pub(super) enum Template {
     ClassPair = 20,
     Rule = 21,
     PairPlace = 22,
+    ClassRule = 23,
 }
 
 impl Template {
@@ -82,7 +83,10 @@ impl Template {
             Ingredient::Rule => matches!(self, Left | Right | Rule),
             Ingredient::Phone => matches!(self, CleanPhone | Phone | PhonePlace | Pair | PairPlace),
             Ingredient::Class => {
-                matches!(self, Vowel | Class | VowelPlace | ClassCluster | ClassPair)
+                matches!(
+                    self,
+                    Vowel | Class | VowelPlace | ClassCluster | ClassPair | ClassRule
+                )
             }
             Ingredient::Position => matches!(
                 self,
@@ -235,6 +239,11 @@ impl Shape {
             self.phonemes.len().min(7) as u64,
             0.7,
         );
+        add(
+            Template::ClassRule,
+            pack([own_class, class(left.copied()), class(right.copied())]),
+            0.5,
+        );
         add(Template::Phone, phone, 0.7);
         add(Template::PhonePlace, pack([phone, place]), 0.7);
         add(Template::Word, self.word.into(), 1.0);
@@ -299,6 +308,20 @@ impl Ear {
             accented,
             wrong,
         }
+    }
+
+    /// What a narrow transcription's forgiven details multiply the word's own burden by.
+    ///
+    /// No rated corpus has such details. Each counts as an accented phone does, or as its share of
+    /// one by distance.
+    #[inline]
+    pub fn accent(&self, details: &[Rule]) -> f64 {
+        /// About what one accented phone adds to a word in speechocean762.
+        const ACCENTED: f64 = 0.65;
+        let share = |&rule| {
+            (perception::distance(&self.distances, rule) / self.accented.get().max(1e-6)).min(1.0)
+        };
+        1.0 + ACCENTED * details.iter().map(share).sum::<f64>()
     }
 
     /// The distance of a change, and its channels.

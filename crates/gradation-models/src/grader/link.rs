@@ -130,8 +130,17 @@ struct Pass {
 }
 
 impl Link {
-    /// How strongly the parameters are held to a prior: about as by ten ratings.
-    pub const PRIOR: f64 = 10.0;
+    /// How strongly a parameter is held to its prior. The scale of the ratings may move freely. A
+    /// speaker's words share their context and their recogniser's habits, and so say less about those
+    /// than their number suggests.
+    pub const fn prior(parameter: usize) -> f64 {
+        match parameter {
+            ..at::TRUST | at::WORD | at::ERRORS => 10.0,
+            at::TRUST | at::LENIENCY => 60.0,
+            _ if (parameter - at::WORD) % COVARIATES <= 2 => 60.0,
+            _ => 300.0,
+        }
+    }
 
     pub fn new(parameters: &[f64]) -> Self {
         let p: Parameters = std::array::from_fn(|i| parameters[i].clamp(-BOUND, BOUND));
@@ -169,9 +178,9 @@ impl Link {
     /// The penalty for `parameters` straying from this link's. Its gradient is added to `gradient`.
     pub fn pull(&self, parameters: &[f64], gradient: &mut [f64]) -> f64 {
         let mut penalty = 0.0;
-        for ((prior, parameter), entry) in self.parameters.iter().zip(parameters).zip(gradient) {
-            *entry += Self::PRIOR * (parameter - prior);
-            penalty += 0.5 * Self::PRIOR * (parameter - prior).powi(2);
+        for (index, (prior, parameter)) in self.parameters.iter().zip(parameters).enumerate() {
+            gradient[index] += Self::prior(index) * (parameter - prior);
+            penalty += 0.5 * Self::prior(index) * (parameter - prior).powi(2);
         }
         penalty
     }
@@ -235,7 +244,7 @@ impl Link {
         }
     }
 
-    /// The cross-entropy of the ratings at the three cuts.
+    /// The cross-entropy of the ratings at the three cuts, plus the squared error of the score.
     ///
     /// Adds its gradient to `gradient`, passes its derivative by each reading's burden to
     /// `by_burden`, and returns the loss with its derivative by the word's own burden.
@@ -249,12 +258,19 @@ impl Link {
         let pass = self.pass(burdens);
         let above = self.above_level(pass.level);
         let miss: [f64; 3] = std::array::from_fn(|k| target.weight * above[k] - target.above[k]);
-        let logits = self.cuts.map(|cut| self.slope * pass.level - cut);
+        let logits = self
+            .cuts
+            .map(|cut| bounded(self.slope * pass.level) - bounded(cut));
         let loss = (0..3)
             .map(|k| (target.weight - target.above[k]) * logits[k])
             .sum::<f64>()
             - target.weight * above.iter().product::<f64>().ln();
 
+        let gap = miss.iter().sum::<f64>() / target.weight;
+        let loss = loss + target.weight * gap * gap;
+        let miss: [f64; 3] = std::array::from_fn(|k| {
+            miss[k] + 2.0 * target.weight * gap * above[k] * (1.0 - above[k])
+        });
         let missed: f64 = miss.iter().sum();
         let by_level = missed * self.slope;
         gradient[at::FIRST_CUT] -= missed;
@@ -284,7 +300,11 @@ impl Link {
 
 /// `exp`, kept so far from zero and infinity that products of a few results stay finite.
 pub(super) fn bounded_exp(x: f64) -> f64 {
-    x.clamp(-100.0, 100.0).exp()
+    bounded(x).exp()
+}
+
+fn bounded(x: f64) -> f64 {
+    x.clamp(-100.0, 100.0)
 }
 
 /// The expected grade.

@@ -6,6 +6,9 @@ use nalgebra::DVector;
 
 const MEMORY: usize = 5;
 
+/// Parameters are logarithms. A longer step than this can land where the loss is flat.
+const LONGEST_STEP: f64 = 1.0;
+
 /// When to stop: after so many steps, or once a step gains less than this share of the loss.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Effort {
@@ -42,6 +45,8 @@ pub(super) fn minimise(
         for ((moved, change, curvature), share) in history.iter().zip(&shares).rev() {
             direction.axpy(share - change.dot(&direction) / curvature, moved, 1.0);
         }
+
+        direction *= (LONGEST_STEP / direction.amax()).min(1.0);
 
         let mut tries = 0..20;
         let (next, next_value, next_gradient) = loop {

@@ -109,7 +109,7 @@ impl Grader {
         let parts = &*self.0;
         let mut analysis = Analysis::of(word, &parts.comparer)?;
         let shape = Shape::of(&word.accepted()[analysis.accepted]);
-        let own = bounded_exp(parts.weights.of_word(&shape));
+        let own = bounded_exp(parts.weights.of_word(&shape)) * parts.ear.accent(&analysis.details);
         let mut burdens = SmallVec::<[f64; 8]>::new();
         for error in &mut analysis.errors {
             let other = (error.accepted != analysis.accepted)

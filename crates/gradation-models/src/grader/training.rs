@@ -15,15 +15,15 @@ use crate::{Error, Example, Model, direction, parallel, speaker_folds};
 const FOLDS: usize = 4;
 
 /// Cross-validation starts here, and walks by this factor, down or else up, while the held-out loss falls.
-const FIRST_RIDGE: f64 = 240.0;
-const RIDGE_FACTOR: f64 = 3.0;
-const RIDGE_TRIES: usize = 5;
+const FIRST_RIDGE: f64 = 200.0;
+const RIDGE_FACTOR: f64 = 2.5;
+const RIDGE_TRIES: usize = 6;
 
 /// Cross-validation and calibration set a few dozen numbers, for which this many words are plenty.
 const SAMPLE: usize = 60_000;
 
 const FOLD_EFFORT: Effort = Effort {
-    steps: 15,
+    steps: 20,
     gain: 1e-4,
 };
 const FINAL_EFFORT: Effort = Effort {
@@ -166,7 +166,13 @@ fn in_order(examples: Vec<&Example>) -> Result<Vec<&Example>, Error> {
     )?;
     let mut keyed = parallel::map(&examples, |&example| {
         let (word, mut hasher) = (example.word(), FxHasher::default());
-        (word.accepted(), word.spelling(), example.recognised()).hash(&mut hasher);
+        (
+            word.accepted(),
+            word.spelling(),
+            word.is_narrow(),
+            example.recognised(),
+        )
+            .hash(&mut hasher);
         for hypothesis in word.heard().hypotheses() {
             (&hypothesis.phones, hypothesis.probability.get().to_bits()).hash(&mut hasher);
         }
@@ -258,36 +264,33 @@ fn cross_validate<'r, 'a>(
             )
         })
         .collect();
-    let mut best: (f64, f64, Vec<Point>) = (
-        f64::INFINITY,
-        FIRST_RIDGE,
-        vec![design.start(prior); folds.len()],
-    );
-    let (mut ridge, mut factor) = (fixed.unwrap_or(FIRST_RIDGE), RIDGE_FACTOR.recip());
+    // For each fold, its held-out loss and its fit.
+    let mut best: Vec<(f64, Point)> = vec![(f64::INFINITY, design.start(prior)); folds.len()];
+    let (mut chosen, mut factor) = (fixed.unwrap_or(FIRST_RIDGE), RIDGE_FACTOR.recip());
     for done in 0..fixed.map_or(RIDGE_TRIES, |_| 1) {
+        let ridge = if done == 0 { chosen } else { chosen * factor };
         let fits = parallel::map(&folds, |(fold, training, held_out)| {
-            let mut point = best.2[*fold].clone();
+            let mut point = best[*fold].1.clone();
             design.fit(&mut point, prior, training, ridge, FOLD_EFFORT);
             (
                 design.loss(point.as_slice(), held_out, &mut vec![0.0; point.len()]),
                 point,
             )
         });
-        let loss: f64 = fits.iter().map(|fit| fit.0).sum();
         progress(done + 1);
-        if loss < best.0 {
-            best = (loss, ridge, fits.into_iter().map(|fit| fit.1).collect());
+        // With few speakers, one fold's gain is often luck, so a weaker ridge must win in all.
+        let gains = || best.iter().zip(&fits).map(|(old, new)| old.0 - new.0);
+        if gains().sum::<f64>() > 0.0 && (ridge >= chosen || gains().all(|gain| gain > 0.0)) {
+            (chosen, best) = (ridge, fits);
         } else if done == 1 {
             factor = RIDGE_FACTOR;
         } else {
             break;
         }
-        ridge = best.1 * factor;
     }
     let burdens: Vec<_> = best
-        .2
         .iter()
-        .map(|point| design.burdens(point.as_slice()))
+        .map(|fit| design.burdens(fit.1.as_slice()))
         .collect();
     let words = design
         .rows
@@ -295,7 +298,7 @@ fn cross_validate<'r, 'a>(
         .zip(&fold_of)
         .map(|(row, &fold)| hold_out(design, row, &burdens[fold]));
     Some(Validation {
-        ridge: best.1,
+        ridge: chosen,
         words: words.collect(),
     })
 }

@@ -39,12 +39,12 @@ fn a_loaded_model_equals_the_saved_one() {
 /// The files were written for this test, and the scores worked out from them by hand.
 ///
 /// In `default.json`, *rate* said as *late* has one key in each template, with a weight of 1/16 in
-/// the first channel. The word's scales sum to 8.5 + ℓ and the error's to 15.1 + ℓ, where
-/// ℓ = 2 (ln 3 - 1.1). So S = 4.26992, and the score is 1 + σ(ln S) + σ(ln S - 1) + σ(ln S - 2).
+/// the first channel. The word's scales sum to 8.5 + ℓ and the error's to 15.6 + ℓ, where
+/// ℓ = 2 (ln 3 - 1.1). So S = 4.35147, and the score is 1 + σ(ln S) + σ(ln S - 1) + σ(ln S - 2).
 #[test]
 fn format_1_opens_and_predicts_as_it_did() {
     let late = word("r ey t", "l ey t").with_spelling("rate");
-    for (json, expected) in FORMAT_1.into_iter().zip([3.4, 3.8, 2.38, 2.2, 2.7875]) {
+    for (json, expected) in FORMAT_1.into_iter().zip([3.4, 3.8, 2.38, 2.2, 2.7993]) {
         assert_near(
             Model::from_json(json)
                 .unwrap()

@@ -84,6 +84,13 @@ fn adapting_follows_the_new_ratings_and_keeps_what_they_do_not_touch() {
 }
 
 #[test]
+fn ratings_that_the_errors_decide_completely_do_not_derail_the_fit() {
+    let grader = GraderParams::new().fit(&corpus([1.0, 4.0, 4.0])).unwrap();
+    assert_near(score(&grader, "b ae t s", "b ae t s"), 1.0, 0.1);
+    assert_near(score(&grader, "b ae t s", "b ae t"), 4.0, 0.1);
+}
+
+#[test]
 fn one_example_is_enough_to_fit() {
     let grader = GraderParams::new()
         .fit(&[rated(word("b ae d", "b ae t"), &[3.0])])

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use gradation_models::{
-    Abstention, Feedback, GradedSentence, Prediction, Priority, Tally, Verdict, Word,
+    ContextLevel, Feedback, GradedSentence, Model, Prediction, Priority, Tally, Verdict, Word,
+    predict_all,
 };
 use phono_rules::Pronunciation;
 use serde::Serialize;
@@ -40,6 +41,17 @@ pub(super) struct Learner<'a> {
 }
 
 impl Line {
+    pub fn grade(item: &str, word: Result<Word>, model: &Model) -> Self {
+        let verdict = word
+            .map(|word| Verdict::of(word, model))
+            .map_err(|error| format!("{error:#}"));
+        Self {
+            item: item.into(),
+            verdict,
+            span: None,
+        }
+    }
+
     pub fn word(&self) -> Option<&Word> {
         match &self.verdict {
             Ok(Verdict::Graded(word, _) | Verdict::Abstained(word, _)) => Some(word),
@@ -63,29 +75,29 @@ impl Line {
 }
 
 impl Sheet {
-    /// There is a prediction for each word that was read.
-    pub fn of_words(
-        words: Vec<(Box<str>, Result<Word>)>,
-        predictions: Vec<Result<Prediction, Abstention>>,
-    ) -> Self {
-        let score = predictions.iter().flatten().collect::<Tally>().score();
-        let mut predictions = predictions.into_iter();
-        let line = |(item, word): (_, Result<Word>)| {
-            let verdict =
-                word.map(
-                    |word| match predictions.next().expect("each word has a prediction") {
-                        Ok(prediction) => Verdict::Graded(word, prediction),
-                        Err(reason) => Verdict::Abstained(word, reason),
-                    },
-                );
-            Line {
-                item,
-                verdict: verdict.map_err(|error| format!("{error:#}")),
-                span: None,
+    /// Takes words that were graded alone, and grades them again if there is to be context.
+    pub fn of_words(mut lines: Vec<Line>, model: &Model, level: ContextLevel) -> Self {
+        if level != ContextLevel::Word {
+            let moved = predict_all(model, lines.iter().filter_map(Line::word), level);
+            for (line, moved) in lines
+                .iter_mut()
+                .filter(|line| line.word().is_some())
+                .zip(moved)
+            {
+                if let (Ok(Verdict::Graded(_, prediction)), Ok(moved)) = (&mut line.verdict, moved)
+                {
+                    *prediction = moved;
+                }
             }
-        };
+        }
+        let score = lines
+            .iter()
+            .filter_map(Line::graded)
+            .map(|graded| graded.1)
+            .collect::<Tally>()
+            .score();
         Self {
-            lines: words.into_iter().map(line).collect(),
+            lines,
             score,
             extra: Vec::new(),
         }
