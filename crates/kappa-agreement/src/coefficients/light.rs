@@ -48,20 +48,27 @@ impl Ratings {
             MAX_LIGHT_PAIRS,
         )?;
 
-        let raters: Vec<RaterId> = self.raters().iter().collect();
-        let start = || Comparer::new(&matrix, by_item, raters.len());
-        let compare = |comparer: &mut Comparer<'_>, &rater: &RaterId| {
-            comparer.compare(rater, by_rater.row(rater))
-        };
         #[cfg(feature = "rayon")]
-        let sums: Vec<PairSums> = raters.par_iter().map_init(start, compare).collect();
+        let (threads, firsts) = {
+            let threads = rayon::current_num_threads();
+            (threads, (0..threads).into_par_iter())
+        };
         #[cfg(not(feature = "rayon"))]
-        let sums: Vec<PairSums> = raters
-            .iter()
-            .scan(start(), |state, rater| Some(compare(state, rater)))
+        let (threads, firsts) = (1, 0..1);
+        // Raters are dealt out in turn, so that each thread grows one set of buffers.
+        let deal = |first| {
+            let mut comparer = Comparer::new(&matrix, by_item, by_rater.len());
+            let raters = self.raters().iter().skip(first).step_by(threads);
+            raters
+                .map(|rater| comparer.compare(rater, by_rater.row(rater)))
+                .collect()
+        };
+        let dealt: Vec<Vec<PairSums>> = firsts.map(deal).collect();
+        let sums: Vec<&PairSums> = (0..by_rater.len())
+            .map(|rater| &dealt[rater % threads][rater / threads])
             .collect();
 
-        let total = |of: fn(&PairSums) -> f64| sums.iter().map(of).sum::<f64>();
+        let total = |of: fn(&PairSums) -> f64| sums.iter().copied().map(of).sum::<f64>();
         let pairs = total(|sums| sums.pairs);
         if pairs == 0.0 {
             let overlap = sums.iter().any(|sums| sums.overlap);
