@@ -75,12 +75,15 @@ impl Word {
         heard: &str,
     ) -> Result<Self, Error> {
         let blame = |side| move |cause| Error::Phones { side, cause };
-        let accepted = if canonical.as_bytes().contains(&b'|') {
-            notation.parse_accepted(canonical).map(SmallVec::from_vec)
-        } else {
+        // Letters and digits alone cannot list alternatives, and then no list need be allocated.
+        let accepted = if canonical.bytes().fold(true, |plain, byte| {
+            plain & (byte.is_ascii_alphanumeric() | (byte == b' '))
+        }) {
             notation
                 .parse(canonical)
                 .map(|only| SmallVec::from_buf([only]))
+        } else {
+            notation.parse_accepted(canonical).map(SmallVec::from_vec)
         };
         Self::checked(
             accepted.map_err(blame("canonical"))?,

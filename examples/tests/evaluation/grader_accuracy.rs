@@ -65,8 +65,10 @@ fn measure<'a>(
     test: impl IntoIterator<Item = &'a Example>,
     context: ContextLevel,
 ) -> (f64, f64) {
-    let mut protocol = Protocol::default();
-    protocol.context = context;
+    let protocol = Protocol {
+        context,
+        ..Protocol::default()
+    };
     let trial = Trial::run(predictor, test, &protocol).unwrap();
     let (metrics, calibration) = (trial.metrics().unwrap(), trial.calibration());
     assert_eq!(metrics.coverage(), Some(1.0));

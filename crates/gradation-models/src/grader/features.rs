@@ -5,8 +5,10 @@
 //! terms. General keys have large scales, so the ridge lets them move first, and a specific key
 //! learns only what is left. Keys are part of the stored format.
 
+use std::sync::LazyLock;
+
 use perceptual_distance::DistanceTable;
-use phono_rules::{Outcome, Phoneme, Rule, RuleKind, Segment, Stress};
+use phono_rules::{Outcome, PhoneClass, Phoneme, Rule, RuleKind, Segment, Stress};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -121,6 +123,12 @@ const NOTHING: u64 = 41;
 const UNKNOWN: u64 = 42;
 const ACCENTED: u64 = 43;
 
+/// The code that is no class's number. All fit in four bits.
+const NO_CLASS: u64 = 15;
+
+static CLASSES: LazyLock<[PhoneClass; Phoneme::COUNT]> =
+    LazyLock::new(|| Phoneme::ALL.map(|phoneme| phoneme.phone().class()));
+
 /// A longer word is treated as this long.
 const LONGEST: usize = 16;
 
@@ -130,6 +138,8 @@ pub(super) struct Shape {
     phonemes: SmallVec<[Phoneme; 16]>,
     /// A 32-bit FNV-1a hash of them, blind to the difference between `ah` and `ax`.
     word: u32,
+    /// Where its first three vowels are.
+    vowels: [u16; 3],
 }
 
 impl Shape {
@@ -138,8 +148,10 @@ impl Shape {
         let mut shape = Self {
             phonemes: SmallVec::new(),
             word: 0x811c_9dc5,
+            vowels: [u16::MAX; 3],
         };
-        for segment in canonical {
+        let mut vowels = 0;
+        for (at, segment) in (0..).zip(canonical) {
             let phoneme = segment
                 .phone()
                 .map_or(Phoneme::Ax, |phone| phone.nearest_english());
@@ -149,6 +161,10 @@ impl Shape {
                 phoneme
             };
             shape.word = (shape.word ^ named.index() as u32).wrapping_mul(0x0100_0193);
+            if let Some(place) = shape.vowels.get_mut(vowels) {
+                *place = if phoneme.is_vowel() { at } else { u16::MAX };
+            }
+            vowels += usize::from(phoneme.is_vowel());
             let schwa = phoneme == Phoneme::Ah && segment.stress() == Stress::Unstressed;
             shape
                 .phonemes
@@ -165,9 +181,12 @@ impl Shape {
     /// The terms of the word itself: what listeners hold against it when the transcription shows nothing.
     #[inline]
     pub fn word_terms(&self, mut term: impl FnMut(Template, u64, f32)) {
-        let mut add = |template: Template, value: u64, scale: f32| {
-            term(template, template.key(false, value), scale)
-        };
+        let mut add = inlined(
+            #[inline(always)]
+            |template: Template, value: u64, scale: f32| {
+                term(template, template.key(false, value), scale)
+            },
+        );
         add(Template::Clean, 0, 5.0);
         add(Template::CleanLength, 0, self.length());
         add(Template::CleanWord, self.word.into(), 1.0);
@@ -194,16 +213,16 @@ impl Shape {
 
         let code =
             |phoneme: Option<&Phoneme>| phoneme.map_or(EDGE, |phoneme| phoneme.index() as u64);
+        let classes = &*CLASSES;
         let class = |phoneme: Option<Phoneme>| {
-            phoneme.map_or(EDGE, |phoneme| phoneme.phone().class() as u64)
+            phoneme.map_or(NO_CLASS, |phoneme| classes[phoneme.index()] as u64)
         };
         let vowel =
             |phoneme: Option<&Phoneme>| phoneme.map_or(2, |phoneme| u64::from(phoneme.is_vowel()));
-        let vowels = |phonemes: &[Phoneme]| {
-            phonemes
+        let vowels_before = |at: usize| {
+            self.vowels
                 .iter()
-                .filter(|phoneme| phoneme.is_vowel())
-                .take(3)
+                .filter(|&&place| usize::from(place) < at)
                 .count()
         };
         let outcome = match rule.kind() {
@@ -215,25 +234,28 @@ impl Shape {
         let place = u64::from(left.is_none()) | u64::from(right.is_none()) << 1;
         let pair = pack([phone, outcome]);
 
-        let mut add = |template: Template, value: u64, scale: f32| {
-            term(template, template.key(insertion, value), scale)
-        };
+        let mut add = inlined(
+            #[inline(always)]
+            |template: Template, value: u64, scale: f32| {
+                term(template, template.key(insertion, value), scale)
+            },
+        );
         add(Template::Kind, 0, 3.0);
         add(Template::Vowel, own_vowel, 1.5);
         add(Template::Length, 0, self.length());
-        add(Template::Syllables, 0, vowels(&self.phonemes) as f32 - 1.2);
+        add(
+            Template::Syllables,
+            0,
+            vowels_before(self.phonemes.len()) as f32 - 1.2,
+        );
         add(Template::Class, own_class, 0.7);
         add(Template::VowelPlace, pack([own_vowel, place]), 0.7);
         add(
             Template::ClassCluster,
-            pack([own_class, vowel(left), vowel(right)]),
+            pack([own_class, 3 * vowel(left) + vowel(right)]),
             0.7,
         );
-        add(
-            Template::Syllable,
-            vowels(&self.phonemes[..at.min(self.phonemes.len())]) as u64,
-            0.7,
-        );
+        add(Template::Syllable, vowels_before(at) as u64, 0.7);
         add(
             Template::LengthClass,
             self.phonemes.len().min(7) as u64,
@@ -241,7 +263,7 @@ impl Shape {
         );
         add(
             Template::ClassRule,
-            pack([own_class, class(left.copied()), class(right.copied())]),
+            own_class << 8 | class(left.copied()) << 4 | class(right.copied()),
             0.5,
         );
         add(Template::Phone, phone, 0.7);
@@ -269,6 +291,12 @@ impl Shape {
             add(Template::PairPlace, pack([pair, place]), 0.7);
         }
     }
+}
+
+/// A closure can take an attribute only as an argument.
+#[inline(always)]
+fn inlined<F>(closure: F) -> F {
+    closure
 }
 
 /// Every field but the first is below 64.

@@ -82,13 +82,13 @@ pub(super) fn fit(
         FINAL_EFFORT,
     );
     let mut parts = base.clone();
-    for (&(key, count), change) in design
+    let changes = design
         .keys
         .iter()
-        .zip(point.as_slice()[at::END..].chunks(4))
-    {
-        parts.weights.add(key, count, change);
-    }
+        .zip(point.as_slice()[at::END..].as_chunks().0);
+    parts.weights = base
+        .weights
+        .plus(changes.map(|(&(key, count), &change)| (key, count, change)));
     Error::limit(
         "entries in a model",
         parts.weights.len(),

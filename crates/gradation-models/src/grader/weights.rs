@@ -1,60 +1,96 @@
 //! The weight of each key.
 
+use std::fmt;
+use std::sync::Arc;
+
 use phono_rules::Rule;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::features::{Channels, Shape, Template};
-use crate::Evidence;
+use crate::{Evidence, sorted_map};
 
 /// Weights are whole multiples of this. They are then short in a file, and read back exactly.
 const STEP: f32 = 1.0 / 1024.0;
 
-/// How many rated errors had the key, and its weight in each channel.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-struct Entry(u32, [i16; 4]);
+/// Keys below this, which most templates give, are looked up in an array.
+const SMALL: u64 = 1 << 18;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(super) struct Weights(#[serde(with = "crate::sorted_map")] FxHashMap<u64, Entry>);
+/// How many rated errors had the key, and its weight in each channel.
+type Entry = (u32, [i16; 4]);
+
+#[derive(Clone)]
+pub(super) struct Weights(Arc<Tables>);
+
+struct Tables {
+    all: FxHashMap<u64, Entry>,
+    /// A copy of the small keys' entries. Mostly it is never touched, and so takes no memory.
+    small: Vec<Entry>,
+}
+
+/// Puts the keys of one template next to each other.
+#[inline]
+const fn slot(key: u64) -> usize {
+    ((key & 63) << 12 | key >> 6) as usize
+}
 
 impl Weights {
+    fn new(all: FxHashMap<u64, Entry>) -> Self {
+        let mut small = vec![(0, [0; 4]); SMALL as usize];
+        all.iter()
+            .filter(|&(&key, _)| key < SMALL)
+            .for_each(|(&key, &entry)| small[slot(key)] = entry);
+        Self(Arc::new(Tables { all, small }))
+    }
+
     /// What is assumed before any rating: an accented phone weighs more than the word itself, an
     /// insertion more again, and a wrong phone most.
     pub fn untrained() -> Self {
-        let mut weights = Self(FxHashMap::default());
-        weights.add(Template::Clean.key(false, 0), 0, &[-0.18, 0.0, 0.0, 0.0]);
-        weights.add(Template::Kind.key(false, 0), 0, &[-0.15, 0.35, 0.0, 0.0]);
-        weights.add(Template::Kind.key(true, 0), 0, &[-0.1, 0.2, 0.0, 0.0]);
-        weights
+        Self::new(FxHashMap::default()).plus([
+            (Template::Clean.key(false, 0), 0, [-0.18, 0.0, 0.0, 0.0]),
+            (Template::Kind.key(false, 0), 0, [-0.15, 0.35, 0.0, 0.0]),
+            (Template::Kind.key(true, 0), 0, [-0.1, 0.2, 0.0, 0.0]),
+        ])
     }
 
-    /// Adds to a key's count and to its four weights.
-    pub fn add(&mut self, key: u64, count: u32, change: &[f64]) {
-        let Entry(seen, weights) = self.0.get(&key).copied().unwrap_or_default();
-        let moved = |channel: usize| {
-            weights[channel].saturating_add((change[channel] / f64::from(STEP)).round() as i16)
-        };
-        let entry = Entry(seen.saturating_add(count), std::array::from_fn(moved));
-        if entry != Entry::default() {
-            self.0.insert(key, entry);
+    /// These weights, with more for some keys: a count, and a change in each channel.
+    pub fn plus(&self, changes: impl IntoIterator<Item = (u64, u32, [f64; 4])>) -> Self {
+        let mut all = self.0.all.clone();
+        for (key, count, change) in changes {
+            let (seen, weights) = self.get(key);
+            let moved = |channel: usize| {
+                weights[channel].saturating_add((change[channel] / f64::from(STEP)).round() as i16)
+            };
+            all.insert(
+                key,
+                (seen.saturating_add(count), std::array::from_fn(moved)),
+            );
         }
+        all.retain(|_, entry| *entry != Entry::default());
+        Self::new(all)
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.0.all.len()
+    }
+
+    #[inline(always)]
+    fn get(&self, key: u64) -> Entry {
+        if key < SMALL {
+            self.0.small[slot(key)]
+        } else {
+            self.0.all.get(&key).copied().unwrap_or_default()
+        }
     }
 
     /// The log burden of a word without errors.
     #[inline]
     pub fn of_word(&self, shape: &Shape) -> f64 {
         let mut sum = 0.0;
-        shape.word_terms(|_, key, scale| {
-            sum += self
-                .0
-                .get(&key)
-                .map_or(0.0, |entry| scale * f32::from(entry.1[0]))
-        });
+        shape.word_terms(
+            #[inline(always)]
+            |_, key, scale| sum += scale * f32::from(self.get(key).1[0]),
+        );
         f64::from(sum * STEP)
     }
 
@@ -68,25 +104,53 @@ impl Weights {
         channels: Channels,
     ) -> (f64, Evidence) {
         let (mut sums, mut evidence) = ([0.0_f32; 4], Evidence::default());
-        shape.error_terms(rule, at, |template, key, scale| {
-            let Some(&Entry(count, weights)) = self.0.get(&key) else {
-                return;
-            };
-            sums =
-                std::array::from_fn(|channel| sums[channel] + scale * f32::from(weights[channel]));
-            match template {
-                Template::Rule => evidence.rule = count,
-                Template::Pair => evidence.pair = count,
-                Template::Phone => evidence.phone = count,
-                Template::Class => evidence.class = count,
-                _ => {}
-            }
-        });
+        shape.error_terms(
+            rule,
+            at,
+            #[inline(always)]
+            |template, key, scale| {
+                let (count, weights) = self.get(key);
+                for (sum, weight) in sums.iter_mut().zip(weights) {
+                    *sum += scale * f32::from(weight);
+                }
+                match template {
+                    Template::Rule => evidence.rule = count,
+                    Template::Pair => evidence.pair = count,
+                    Template::Phone => evidence.phone = count,
+                    Template::Class => evidence.class = count,
+                    _ => {}
+                }
+            },
+        );
         let sum: f32 = sums
             .iter()
             .zip(channels)
             .map(|(sum, channel)| sum * channel)
             .sum();
         (f64::from(sum * STEP), evidence)
+    }
+}
+
+impl PartialEq for Weights {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.all == other.0.all
+    }
+}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} keys", self.len())
+    }
+}
+
+impl Serialize for Weights {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        sorted_map::serialize(&self.0.all, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Weights {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        sorted_map::deserialize(deserializer).map(Self::new)
     }
 }
