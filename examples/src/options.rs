@@ -1,11 +1,13 @@
 //! Options that several programs share. Add a group with `#[command(flatten)]`.
 
-use anyhow::{Result, bail};
+use std::fmt::Display;
+
+use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use gradation_models::{RatingScale, Word};
 use kappa_agreement::{MAX_MAGNITUDE, Scale};
-use phono_rules::{Comparer, Notation, Policy, Pronunciation};
+use phono_rules::{Comparer, EntryError, Lexicon, Notation, ParseError, Policy, Pronunciation};
 
 /// `--notation` and `--heard-notation`.
 #[derive(Debug, Clone, Copy, Default, Args)]
@@ -39,6 +41,36 @@ impl NotationOptions {
     /// The notation of the heard phones.
     pub fn heard(self) -> Notation {
         self.heard_notation.unwrap_or(self.notation)
+    }
+
+    /// Reads a word's accepted pronunciations. An error names the option that would read them.
+    pub fn parse_accepted(self, text: &str) -> Result<Vec<Pronunciation>> {
+        let accepted = self.canonical().parse_accepted(text);
+        accepted.map_err(|error| with_hint(&error, &error, "--notation"))
+    }
+
+    /// Reads what was heard. An error names the option that would read it.
+    pub fn parse_heard(self, text: &str) -> Result<Pronunciation> {
+        let heard = self.heard().parse(text);
+        heard.map_err(|error| with_hint(&error, &error, "--heard-notation"))
+    }
+
+    /// Reads a lexicon's text. An error names the option that would read it.
+    pub fn parse_lexicon(self, text: &str) -> Result<Lexicon> {
+        Lexicon::parse(text, self.canonical()).map_err(|error| match &error.cause {
+            EntryError::Phones { cause, .. } => with_hint(&error, cause, "--notation"),
+            _ => error.into(),
+        })
+    }
+}
+
+/// `error`, with the value for `option` if its `cause` is text that fits another notation.
+fn with_hint(error: &impl Display, cause: &ParseError, option: &str) -> anyhow::Error {
+    match cause {
+        ParseError::UnknownSymbol {
+            fits: Some(other), ..
+        } => anyhow!("{error} (pass {option} {other})"),
+        _ => anyhow!("{error}"),
     }
 }
 

@@ -156,10 +156,9 @@ impl<'t> WordRows<'t> {
             Ok(WordRow {
                 row,
                 item: item()?,
-                canonical: (notations
-                    .canonical()
-                    .parse_accepted(row.text(columns.canonical)))
-                .map_err(|error| row.error_in(columns.canonical, error))?,
+                canonical: notations
+                    .parse_accepted(row.text(columns.canonical))
+                    .map_err(|error| row.error_in(columns.canonical, error))?,
                 heard: read_heard(&row, columns.heard, notations)?,
                 speaker: filled(columns.speaker),
                 utterance: filled(columns.utterance),
@@ -177,8 +176,7 @@ impl<'t> WordRows<'t> {
 /// Reads a cell of phones in the notation of what was heard.
 pub fn read_heard(row: &Row, column: Column, notations: NotationOptions) -> Result<Pronunciation> {
     notations
-        .heard()
-        .parse(row.text(column))
+        .parse_heard(row.text(column))
         .map_err(|error| row.error_in(column, error))
 }
 

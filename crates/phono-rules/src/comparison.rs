@@ -9,8 +9,13 @@ pub use result::{Comparison, Forgiven};
 use crate::alignment::check_length;
 use crate::policy::Word;
 use crate::{
-    AlignError, Aligner, Alignment, Costs, MAX_ACCEPTED, Phone, PhoneticCosts, Policy, Segment,
+    AlignError, Aligner, Alignment, Costs, MAX_ACCEPTED, Phone, Phoneme, PhoneticCosts, Policy,
+    Segment,
 };
+
+/// The share of a consonant's deletion within which two alignments are about as cheap: a little
+/// more than what parts two neighbouring vowels, such as `ih` and `iy`.
+const CLEARLY_CLOSER: f32 = 3.0 / 32.0;
 
 /// What is known about a word besides its phones. Each part lets the default policy forgive more.
 ///
@@ -101,7 +106,9 @@ impl<C: Costs> Comparer<C> {
     }
 
     /// Compares what was heard with the closest of a word's accepted pronunciations: the one with
-    /// the fewest errors, then the cheapest alignment, then the first.
+    /// the fewest errors, then the cheapest alignment, then the first. Errors are blamed on a later
+    /// pronunciation only if it is clearly closer, by a share of what deleting a consonant costs,
+    /// since dictionaries list the usual one first.
     ///
     /// # Errors
     /// If there is no accepted pronunciation or more than [`MAX_ACCEPTED`], if `heard` or all of
@@ -161,7 +168,12 @@ impl<C: Costs> Comparer<C> {
         for (index, canonical) in accepted.iter().enumerate().skip(1) {
             let mut other = blank(index);
             let cost = self.try_one(canonical.as_ref(), heard, context, &mut other)?;
-            if rank(&other, cost) < rank(&best, least) {
+            let handicap = if other.errors().is_empty() {
+                0.0
+            } else {
+                CLEARLY_CLOSER * self.aligner.costs().deletion(Phoneme::T.phone())
+            };
+            if rank(&other, cost + handicap) < rank(&best, least) {
                 (best, least) = (other, cost);
             }
         }

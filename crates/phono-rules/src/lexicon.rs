@@ -1,6 +1,8 @@
 //! Words and their accepted pronunciations.
 
 mod line;
+mod numbers;
+mod phrase;
 mod prompt;
 
 use std::collections::BTreeMap;
@@ -175,7 +177,8 @@ impl Lexicon {
     }
 
     /// The accepted pronunciations of `word`, in the order in which they were added. Punctuation
-    /// around the word is ignored, unless the lexicon has the word with it.
+    /// around the word, and accents on its letters, are ignored unless the lexicon has the word with
+    /// them. [`prompt`](Self::prompt) also reads numbers and compounds.
     pub fn get(&self, word: &str) -> Option<&[Pronunciation]> {
         self.exactly(word).or_else(|| self.find(word).1)
     }

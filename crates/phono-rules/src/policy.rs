@@ -23,7 +23,8 @@ use crate::{Diacritic, Edit, Op, Outcome, Phone};
 pub struct Accent {
     /// Whether r must be said where no vowel follows, as in *north* and *water*.
     pub rhotic: bool,
-    /// Whether *cot* and *caught* may have the same vowel.
+    /// Whether *cot* and *caught* may have the same vowel. Words like *dog* and *long* may have
+    /// either vowel in any case.
     pub cot_caught_merged: bool,
 }
 

@@ -134,7 +134,7 @@ impl<C: Costs> Comparer<C> {
         check_length(heard.len())?;
         let phones = prompt
             .iter()
-            .flat_map(|word| word.accepted)
+            .flat_map(|word| word.accepted.iter())
             .map(|own| own.len())
             .sum();
         if prompt.len() > MAX_WORDS || phones > MAX_PROMPT_PHONES {
@@ -146,7 +146,7 @@ impl<C: Costs> Comparer<C> {
         prompt
             .iter()
             .filter(|word| !word.accepted.is_empty())
-            .try_for_each(|word| check_accepted(word.accepted))?;
+            .try_for_each(|word| check_accepted(&word.accepted))?;
 
         let spans = segmentation::word_spans(self.aligner().costs(), prompt, heard)?;
         let ends = [0].into_iter().chain(spans.iter().map(|span| span.end));
@@ -197,7 +197,7 @@ impl<C: Costs> Comparer<C> {
                 previous,
                 next,
             };
-            Reading::Said(self.compare_in(word.accepted, &heard[span.clone()], context)?)
+            Reading::Said(self.compare_in(&word.accepted, &heard[span.clone()], context)?)
         };
         Ok(UtteranceWord {
             spelling: word.spelling.to_owned(),

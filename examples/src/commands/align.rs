@@ -107,7 +107,6 @@ fn align_word(
 ) -> Result<()> {
     let accepted = args
         .notations
-        .canonical()
         .parse_accepted(canonical)
         .context("--canonical")?;
     let heard = heard_option(args)?;
@@ -191,8 +190,7 @@ fn compare(comparer: &Comparer, word: &WordRow<'_>) -> Result<phono_rules::Compa
 
 fn heard_option(args: &Args) -> Result<Pronunciation> {
     args.notations
-        .heard()
-        .parse(args.heard.as_deref().unwrap_or_default())
+        .parse_heard(args.heard.as_deref().unwrap_or_default())
         .context("--heard")
 }
 
@@ -208,7 +206,9 @@ fn read_table(args: &Args) -> Result<Table> {
 
 fn read_lexicon(args: &Args) -> Result<Lexicon> {
     let path = args.lexicon.as_deref().context("--lexicon is needed")?;
-    let lexicon = Lexicon::parse(&read_text(path)?, args.notations.canonical())
+    let lexicon = args
+        .notations
+        .parse_lexicon(&read_text(path)?)
         .with_context(|| path.display().to_string())?;
     ensure!(!lexicon.is_empty(), "{} has no words", path.display());
     Ok(lexicon)

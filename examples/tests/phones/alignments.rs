@@ -45,7 +45,7 @@ fn words_recovered(file: &str, notation: Notation) -> f64 {
             .zip(&accepted)
             .map(|(row, accepted)| PromptWord {
                 spelling: &row["word"],
-                accepted,
+                accepted: accepted.into(),
             });
         let heard: Pronunciation = said.iter().flat_map(|own| own.to_vec()).collect();
         let found = Comparer::default()

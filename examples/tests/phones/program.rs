@@ -144,3 +144,27 @@ fn options_that_would_be_ignored_are_refused() {
         assert!(run(arguments).unwrap_err().is::<clap::Error>());
     }
 }
+
+#[test]
+fn phones_in_another_notation_get_the_option_to_pass() {
+    let folder = TempDir::new().unwrap();
+    let words = file(
+        &folder,
+        "w.csv",
+        "canonical,heard\nTH IH N,θɪn\nθɪn,TH IH N\nTH IH N,TH XX N\n",
+    );
+    let found = run_json(&[&words]);
+    let error = |row: usize| found["words"][row]["error"].as_str().unwrap();
+    assert!(error(0).ends_with("(pass --heard-notation ipa)"), "{found}");
+    assert!(error(1).ends_with("(pass --notation ipa)"), "{found}");
+    assert!(!error(2).contains("pass"), "{found}");
+
+    for (lexicon, heard, hint) in [
+        (LEXICON, "soʊ", "(pass --heard-notation ipa)"),
+        ("so soʊ", "S OW", "(pass --notation ipa)"),
+    ] {
+        let lexicon = file(&folder, "lexicon.txt", lexicon);
+        let error = run(&["--text", "so", "--lexicon", &lexicon, "--heard", heard]).unwrap_err();
+        assert!(format!("{error:#}").ends_with(hint), "{error:#}");
+    }
+}

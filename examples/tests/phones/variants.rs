@@ -43,7 +43,7 @@ fn mandarin_words() -> HashMap<String, Vec<(Pronunciation, Pronunciation)>> {
         };
         let prompt = canonical.iter().map(|word| phono_rules::PromptWord {
             spelling: "",
-            accepted: std::slice::from_ref(word),
+            accepted: std::slice::from_ref(word).into(),
         });
         let found = Comparer::default().compare_words(&prompt.collect::<Vec<_>>(), &heard);
         let spans = found.unwrap().words.into_iter().map(|word| word.span);

@@ -151,6 +151,14 @@ impl<'a> Site<'a> {
             .any(Phone::is_syllabic)
     }
 
+    /// Whether the word has a vowel after the site.
+    pub fn precedes_a_syllable(&self) -> bool {
+        self.word.canonical[self.edit.canonical_span().end..]
+            .iter()
+            .filter_map(|own| own.phone())
+            .any(Phone::is_syllabic)
+    }
+
     /// Whether no vowel follows within the word.
     pub fn in_coda(&self) -> bool {
         !self.right.is_some_and(Phoneme::is_vowel)

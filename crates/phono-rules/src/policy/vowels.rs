@@ -58,13 +58,19 @@ fn reduced(site: &Site<'_>) -> Option<Leniency> {
         (Is(Ah | Ax), Is(Uh)) => site.right == Some(L) || matches!(site.left, Some(Y | Ch | Jh)),
         // *Exist* and *enjoy* may keep their full vowel, as *value* does in *valuable*.
         (Is(Ih), Is(Eh)) => {
-            site.left.is_none() && matches!(site.right, Some(K | G | N | M)) && unstressed
+            site.left.is_none()
+                && matches!(site.right, Some(K | G | N | M))
+                && unstressed
+                && site.precedes_a_syllable()
         }
         (Is(Ah | Ax), Is(Uw)) => {
             matches!(site.left, Some(Y | Ch | Jh | Zh)) && inside && unstressed
         }
         (Is(Iy), Is(Ih)) | (Is(Uw), Is(Uh)) | (Is(Uh), Is(Uw)) => true,
-        (Is(Ih) | Named("ix"), Is(Iy)) => !inside || !site.in_coda() || is_prefix_vowel(site),
+        (Is(Ih) | Named("ix"), Is(Iy)) => {
+            !inside || !site.in_coda() || is_prefix_vowel(site) || is_linking_vowel(site)
+        }
+        (Is(Ah | Ax), Is(Iy)) => is_linking_vowel(site),
         (Is(Iy), Is(Y)) | (Is(Uw), Is(W)) => !site.in_coda(),
         _ => false,
     };
@@ -84,9 +90,33 @@ fn is_elided(site: &Site<'_>) -> bool {
 
 /// The vowel of *be-*, *de-*, *e-*, *pre-* or *re-*.
 fn is_prefix_vowel(site: &Site<'_>) -> bool {
+    let first_vowel = |word: &str| word.chars().find(|&own| "aeiouAEIOU".contains(own));
     !site.follows_a_syllable()
+        && site.precedes_a_syllable()
         && matches!(site.left, Some(B | D | R) | None)
         && !matches!(site.right, Some(N | M | Ng))
+        && !matches!(
+            site.word.context.spelling.and_then(first_vowel),
+            Some('i' | 'I')
+        )
+}
+
+/// A weak vowel that ends a syllable within the word may be a short `i`: *beautiful*, *multiply*.
+fn is_linking_vowel(site: &Site<'_>) -> bool {
+    let is_peak = |offset| {
+        site.ahead(offset)
+            .and_then(|own| own.phone())
+            .is_some_and(Phone::is_syllabic)
+    };
+    let is_cluster = matches!(
+        (site.right, site.phoneme_ahead(1)),
+        (Some(P | B | K | G | F), Some(L | R | Y)) | (Some(T | D), Some(R))
+    );
+    site.follows_a_syllable()
+        && site.in_coda()
+        && (is_peak(1) || is_cluster && is_peak(2))
+        && !site.said_stress().is_stressed()
+        && !either_is_long(site)
 }
 
 /// Tense and lax vowels do not contrast before r, nor do *marry* and *merry* for most Americans.
@@ -129,8 +159,25 @@ fn breaks(site: &Site<'_>) -> bool {
         }
 }
 
+/// Whether the word is like *dog*, *long*, *off* or *wash*, in which Americans who keep *cot* and
+/// *caught* apart have either vowel. A spelling rules out those like *sauce* and *pasta*.
+fn is_cloth_vowel(site: &Site<'_>) -> bool {
+    let is_spelled = |ways: &[&str]| {
+        let word = site.word.context.spelling?.to_ascii_lowercase();
+        let has = |letters: &&str| word.contains(letters);
+        Some(ways.iter().any(has) && !["au", "aw"].iter().any(has))
+    };
+    match site.right {
+        Some(G | Ng | F | Th | S | Sh) => is_spelled(&["o", "wa", "ua"]).unwrap_or(true),
+        // Only the spelling tells *gone* from *dawn*.
+        Some(N) => site.target == Is(Ao) && is_spelled(&["on", "wan"]).unwrap_or(false),
+        _ => false,
+    }
+}
+
 fn by_accent(site: &Site<'_>) -> Option<Leniency> {
     let native = match (site.target, site.said) {
+        (Is(Aa), Is(Ao)) | (Is(Ao), Is(Aa)) if is_cloth_vowel(site) => true,
         (Is(Aa), Is(Ao)) | (Is(Ao), Is(Aa) | Named("a")) => {
             site.accent.cot_caught_merged && site.right != Some(R)
         }

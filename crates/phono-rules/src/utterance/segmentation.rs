@@ -181,7 +181,7 @@ impl<'a, C: Costs> Search<'a, C> {
             return Ok(self.say_unknown(word.spelling, ready));
         }
         let mut ends = vec![Path::NONE; ready.len()];
-        for canonical in word.accepted {
+        for canonical in word.accepted.iter() {
             for (best, path) in ends.iter_mut().zip(self.say_as(canonical, ready)?) {
                 *best = best.or_cheaper(path);
             }

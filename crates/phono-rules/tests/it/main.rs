@@ -7,6 +7,7 @@ mod lexicon;
 mod limits;
 mod notations;
 mod policy;
+mod prompts;
 mod properties;
 mod rule_sets;
 mod rules;

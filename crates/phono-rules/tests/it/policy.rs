@@ -51,6 +51,17 @@ fn native_pronunciations_are_not_corrected() {
         ("to", "T UW1", "ɾə"),
         ("the", "DH AH0", "ði"),
         ("can", "K AE1 N", "kn̩"),
+        ("beautiful", "B Y UW1 T AH0 F AH0 L", "bjˈuːɾifəl"),
+        ("plentiful", "P L EH1 N T IH0 F AH0 L", "plˈɛntifəl"),
+        ("multiply", "M AH1 L T AH0 P L AY2", "mˈʌltiplˌaɪ"),
+        ("believe", "B IH0 L IY1 V", "bilˈiːv"),
+        ("dog", "D AO1 G", "dˈɑːɡ"),
+        ("frog", "F R AA1 G", "fɹɔɡ"),
+        ("long", "L AO1 NG", "lɑŋ"),
+        ("coffee", "K AO1 F IY0", "kɑfi"),
+        ("wash", "W AA1 SH", "wɔʃ"),
+        ("gone", "G AO1 N", "ɡɑn"),
+        ("is", "IH0 Z", "əz"),
     ] {
         assert_eq!(errors_in("default", word, canonical, heard), NONE, "{word}");
     }
@@ -76,6 +87,19 @@ fn the_same_changes_elsewhere_are_errors() {
         ("an", "AE1 N", "ænd", "0 → d / n _ #"),
         ("blue", "B L UW1", "bəlu", "0 → ax / b _ l"),
         ("north", "N AO1 R TH", "nɔəθ", "r → ax / ao _ th"),
+        ("is", "IH0 Z", "iːz", "ih → iy / # _ z"),
+        ("it", "IH0 T", "it", "ih → iy / # _ t"),
+        ("did", "D IH0 D", "did", "ih → iy / d _ d"),
+        ("in", "IH0 N", "ɛn", "ih → eh / # _ n"),
+        ("dislike", "D IH0 S L AY1 K", "dislaɪk", "ih → iy / d _ s"),
+        ("rabbit", "R AE1 B AH0 T", "ɹæbit", "ah → iy / b _ t"),
+        ("animal", "AE1 N AH0 M AH0 L", "ænˈiməl", "ah → iy / n _ m"),
+        ("animal", "AE1 N AH0 M AH0 L", "æniːməl", "ah → iy / n _ m"),
+        ("honesty", "AA1 N AH0 S T IY0", "ɑnisti", "ah → iy / n _ s"),
+        ("sauce", "S AO1 S", "sɑs", "ao → aa / s _ s"),
+        ("dawn", "D AO1 N", "dɑn", "ao → aa / d _ n"),
+        ("don", "D AA1 N", "dɔn", "aa → ao / d _ n"),
+        ("pasta", "P AA1 S T AH0", "pɔstə", "aa → ao / p _ s"),
         ("hat", "HH AE1 T", "xæt", "hh → x / # _ ae"),
     ] {
         assert_eq!(
@@ -156,6 +180,26 @@ fn a_learner_is_compared_with_the_closest_pronunciation() {
     );
     assert_eq!(comparison.accepted(), 1);
     assert_eq!(rules_of(&comparison), ["dh → z / ay _ er"]);
+}
+
+#[test]
+fn a_later_pronunciation_is_blamed_only_if_it_is_clearly_closer() {
+    for (accepted, heard, blamed) in [
+        ("G EH1 T | G IH1 T", "ɡeɪt", 0),
+        ("DH AH0 | DH AH1 | DH IY0", "te", 0),
+        ("DH AH0 | DH AH1 | DH IY0", "ziː", 2),
+        ("IY1 DH ER0 | AY1 DH ER0", "ɑðɚ", 1),
+        ("T AH0 M EY1 T OW2 | T AH0 M AA1 T OW2", "təmɔtoʊ", 1),
+        ("R UW1 T | R AW1 T", "ɹɑt", 1),
+    ] {
+        let comparison = compare(
+            Policy::default(),
+            accepted,
+            &Notation::Ipa.parse(heard).unwrap(),
+        );
+        assert!(!comparison.errors().is_empty(), "{heard}");
+        assert_eq!(comparison.accepted(), blamed, "{heard}");
+    }
 }
 
 #[test]
