@@ -3,6 +3,7 @@
 pub mod commands;
 pub mod hypotheses;
 pub mod model_file;
+pub mod names;
 pub mod options;
 pub mod output;
 pub mod program;

@@ -98,11 +98,43 @@ impl PolicyOption {
 #[derive(Debug, Clone, Args)]
 pub struct ScaleOptions {
     /// The ratings' scale: a range (0-10), grades in order (poor,fair,good) or continuous:0-100
-    #[arg(long, default_value = "1-4", allow_hyphen_values = true)]
+    #[arg(long, default_value = "1-4", allow_hyphen_values = true, value_parser = scale_with_best)]
     pub scale: Scale,
     /// Which end of the scale a perfect word gets
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub best: Best,
+}
+
+/// Parses `--scale`. A range from high to low is refused with the form to write.
+pub fn parse_scale(text: &str) -> Result<Scale> {
+    parse_upwards(text, |_| String::new())
+}
+
+fn scale_with_best(text: &str) -> Result<Scale> {
+    parse_upwards(text, |(low, high)| {
+        format!(", with --best high if a perfect word gets {high}, or --best low if it gets {low}")
+    })
+}
+
+fn parse_upwards(text: &str, advice: impl Fn((f64, f64)) -> String) -> Result<Scale> {
+    text.parse().map_err(|error: kappa_agreement::Error| {
+        let (kind, range) = text.split_at(text.find(':').map_or(0, |colon| colon + 1));
+        let separators = ["..=", "..", "–", "-"].into_iter();
+        let turned = separators
+            .flat_map(|separator| range.match_indices(separator).take(3))
+            .find_map(|(at, separator)| {
+                let (high, low) = (&range[..at], &range[at + separator.len()..]);
+                high.trim().parse::<f64>().ok()?;
+                format!("{kind}{low}..{high}").parse::<Scale>().ok()
+            });
+        match turned {
+            Some(scale) => anyhow!(
+                "a range runs from low to high: write --scale {scale}{}",
+                advice(scale.bounds())
+            ),
+            None => error.into(),
+        }
+    })
 }
 
 /// An end of a scale.

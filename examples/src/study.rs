@@ -12,7 +12,7 @@ use crate::hypotheses::Hypotheses;
 use crate::options::{NotationOptions, PolicyOption, ScaleOptions};
 use crate::program::note;
 use crate::progress::Progress;
-use crate::ratings::{RatingColumns, read_ratings_of, read_wide_ratings_of};
+use crate::ratings::{RaterOptions, RatingColumns};
 use crate::table::{Column, Row, Table, error_at};
 use crate::words::{WordRows, context_columns};
 
@@ -34,15 +34,15 @@ const LEFT_OUT: [&str; 10] = [
 #[derive(Debug, Clone, Args)]
 pub struct StudyOptions {
     /// A table with the columns `item`, `canonical` and `heard`, and optionally `speaker`,
-    /// `utterance`, `word` and `split`
-    #[arg(value_name = "WORDS.csv", requires = "ratings")]
+    /// `utterance`, `word` and `split`. Without RATINGS.csv, it also has a column for each rater
+    #[arg(value_name = "WORDS.csv", group = "table")]
     pub words: Option<PathBuf>,
     /// A table with the columns `item`, `worker` and `label`
     #[arg(value_name = "RATINGS.csv")]
     pub ratings: Option<PathBuf>,
-    /// RATINGS.csv has a row for each item and a column for each rater
-    #[arg(long, requires = "ratings")]
-    pub wide: bool,
+    /// `--wide`, `--raters` and `--distinct-raters`.
+    #[command(flatten)]
+    pub layout: RaterOptions,
     /// How ratings become a word's score: mean, paper (WorkerRank's top raters) or default (raters
     /// weighted by reliability). Raters are judged on the training words only
     #[arg(long, value_name = "METHOD", default_value_t)]
@@ -101,9 +101,9 @@ impl StudyOptions {
 
     /// Reads the files or, without any, simulates the paper's study.
     pub fn load(&self, needs: Needs) -> Result<Loaded> {
-        match (&self.words, &self.ratings) {
-            (Some(words), Some(ratings)) => self.read(words, ratings, needs),
-            _ => self.simulate(needs),
+        match &self.words {
+            Some(words) => self.read(words, self.ratings.as_ref().unwrap_or(words), needs),
+            None => self.simulate(needs),
         }
     }
 
@@ -133,11 +133,27 @@ impl StudyOptions {
 
     fn read(&self, words_path: &Path, ratings_path: &Path, needs: Needs) -> Result<Loaded> {
         let scale = self.scale.rating_scale()?;
+        let table = Table::read(words_path)?;
+        let columns = RatingColumns {
+            other: needs.group.map(str::to_owned),
+            ..RatingColumns::default()
+        };
+        // A sheet's ratings are read first, so that a row of totals is not taken for a bad word.
+        let is_one_sheet = words_path == ratings_path;
+        let own_ratings = if is_one_sheet {
+            table.rows(&["item", "canonical", "heard"])?;
+            let mut layout = self.layout.clone();
+            layout.wide |= table.rows(&["item", "worker", "label"]).is_err();
+            Some(layout.read(&table, &self.scale.scale, &columns, None)?)
+        } else {
+            None
+        };
         let Sheet {
             items,
             words,
             groups,
-        } = self.read_words(&Table::read(words_path)?, needs)?;
+        } = self.read_words(&table, needs)?;
+        drop(table);
         let (words_name, ratings_name) = (words_path.display(), ratings_path.display());
         let mut lines = FxHashMap::with_capacity_and_hasher(items.len(), FxBuildHasher);
         for (item, line) in &items {
@@ -155,18 +171,23 @@ impl StudyOptions {
                 "the item `{item:.60}` is not in {words_name}; ids are text, so leading zeros count"
             )),
         };
-        let (table, columns) = (Table::read(ratings_path)?, RatingColumns::default());
-        let ratings = match self.wide {
-            true => read_wide_ratings_of(&table, &self.scale.scale, &columns.item, is_known)?,
-            false => read_ratings_of(&table, &self.scale.scale, &columns, is_known)?,
+        let ratings = match own_ratings {
+            Some(ratings) => ratings,
+            None => {
+                let table = Table::read(ratings_path)?;
+                (self.layout).read(&table, &self.scale.scale, &columns, Some(&is_known))?
+            }
         };
-        drop((table, lines));
+        drop(lines);
         let words = words
             .into_iter()
             .map(|(index, word, split)| (&items[index].0, word, split));
 
         let progress = Progress::new("judging raters");
-        let source = format!("{words_name} with {ratings_name}");
+        let source = match is_one_sheet {
+            true => words_name.to_string(),
+            false => format!("{words_name} with {ratings_name}"),
+        };
         let study = Study::with_progress(words, &ratings, scale, self.consensus, |done, total| {
             progress.set(done, total)
         })

@@ -16,8 +16,9 @@ use clap::Parser;
 use kappa_agreement::Scale;
 use workerrank::Method;
 
+use crate::options::parse_scale;
 use crate::output::write_json;
-use crate::ratings::RatingColumns;
+use crate::ratings::{RaterOptions, RatingColumns};
 use crate::save::{check_target, write_file};
 use crate::table::Table;
 use findings::Findings;
@@ -28,10 +29,10 @@ pub use gold::read_gold;
 #[command(name = "raters")]
 pub struct Args {
     /// A table with the columns item, worker and label [default: a simulated study]
-    #[arg(value_name = "RATINGS.csv")]
+    #[arg(value_name = "RATINGS.csv", group = "table")]
     ratings: Option<PathBuf>,
     /// The labels: 1-5, low,mid,high, continuous or continuous:0-100 [default: 1-4]
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, value_parser = parse_scale)]
     scale: Option<Scale>,
     /// The labels have no order; without --scale, they are those in the file
     #[arg(long)]
@@ -42,9 +43,8 @@ pub struct Args {
     /// Known answers, with the columns item and label; raters are also judged by them
     #[arg(long, value_name = "GOLD.csv", requires = "ratings")]
     gold: Option<PathBuf>,
-    /// The table has a row for each item and a column for each rater
-    #[arg(long, requires = "ratings")]
-    wide: bool,
+    #[command(flatten)]
+    layout: RaterOptions,
     /// The columns' names; with --wide, the item's is enough [default: item,worker,label]
     #[arg(long, value_name = "ITEM,WORKER,LABEL", requires = "ratings")]
     columns: Option<String>,
@@ -69,7 +69,7 @@ impl Args {
     fn columns(&self) -> Result<RatingColumns> {
         match &self.columns {
             None => Ok(RatingColumns::default()),
-            Some(item) if self.wide && !item.contains(',') => Ok(RatingColumns {
+            Some(item) if self.layout.is_wide() && !item.contains(',') => Ok(RatingColumns {
                 item: item.trim().into(),
                 ..RatingColumns::default()
             }),

@@ -78,7 +78,7 @@ pub(super) fn find<'t>(table: &'t Table, required: &[&str]) -> Result<Records<'t
 }
 
 /// Whether two column names differ only in case, spaces, underscores and hyphens.
-pub(super) fn same_name(a: &str, b: &str) -> bool {
+pub fn same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         let kept = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-');
         name.chars().filter(kept).flat_map(char::to_lowercase)

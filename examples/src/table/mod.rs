@@ -29,7 +29,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use header::same_name;
+pub use header::same_name;
 use records::Records;
 pub use row::{Column, Row};
 
@@ -176,6 +176,11 @@ impl Rows<'_> {
     /// The line that holds the column names, counted from 1.
     pub fn header_line(&self) -> usize {
         self.header_line
+    }
+
+    /// An error that names the file and the header's line.
+    pub fn error(&self, cause: impl Display) -> anyhow::Error {
+        error_at(&self.table.name, self.header_line, cause)
     }
 
     /// The next row that is not empty. A row whose cells do not fit the header is an error.

@@ -7,6 +7,7 @@ mod grade;
 mod grader_accuracy;
 mod learners;
 mod saved_forms;
+mod sheets;
 
 use anyhow::Result;
 use capt_examples::commands;
@@ -21,6 +22,7 @@ fn run(line: &[&str]) -> Result<String> {
         "evaluate" => commands::evaluate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "diagnose" => commands::diagnose::run(&Parser::try_parse_from(line)?, &mut out)?,
         "grade" => _ = commands::grade::run(&Parser::try_parse_from(line)?, &mut out)?,
+        "raters" => commands::raters::run(&Parser::try_parse_from(line)?, &mut out)?,
         "train" => commands::train::run(&Parser::try_parse_from(line)?, &mut out)?,
         _ => commands::distances::run(&Parser::try_parse_from(line)?, &mut out)?,
     }

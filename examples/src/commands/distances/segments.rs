@@ -1,6 +1,6 @@
 //! The segments table, and measuring the audio that it points to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -9,9 +9,9 @@ use perceptual_distance::audio::{
     ANALYSIS_RATE, AudioError, Corpus, Method, Recording, SAMPLE_RATES, Segment,
 };
 use phono_rules::{Notation, ParseError, Phone};
-use unicode_normalization::UnicodeNormalization;
 
 use super::wav::Wav;
+use crate::names::look_alike;
 use crate::program::note;
 use crate::progress::Progress;
 use crate::table::{Table, error_at};
@@ -87,22 +87,15 @@ impl Segments {
 
     /// Refuses two spellings of one name, which would silently be taken for two voices.
     fn check_speakers(&self) -> Result<()> {
-        let mut seen = BTreeSet::new();
-        let mut spellings = BTreeMap::new();
-        for row in self.files.values().flatten() {
-            if !seen.insert(&row.speaker) {
-                continue;
-            }
-            let name = row.speaker.nfkc().collect::<String>().to_lowercase();
-            if let Some(other) = spellings.insert(name.trim_end_matches('.').to_owned(), row) {
-                let cause = format_args!(
-                    "the speaker {:?} looks like {:?} on line {}; spell them alike, or name them apart",
-                    row.speaker, other.speaker, other.line
-                );
-                return Err(error_at(&self.name, row.line, cause));
-            }
-        }
-        Ok(())
+        let rows = self.files.values().flatten();
+        let Some((other, row)) = look_alike(rows, |row| &row.speaker) else {
+            return Ok(());
+        };
+        let cause = format!(
+            "the speaker {:?} looks like {:?} on line {}; spell them alike, or name them apart",
+            row.speaker, other.speaker, other.line
+        );
+        Err(error_at(&self.name, row.line, cause))
     }
 
     /// The table's file name.

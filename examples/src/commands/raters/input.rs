@@ -9,7 +9,7 @@ use rand_pcg::Pcg64;
 
 use super::Args;
 use crate::program::note;
-use crate::ratings::{RatingColumns, read_ratings, read_wide_ratings};
+use crate::ratings::{NAME_THE_RATERS, RaterOptions, RatingColumns, WideTable, long_rows};
 use crate::table::Table;
 
 /// The ratings, and what to call them.
@@ -17,7 +17,7 @@ pub fn read(args: &Args, columns: &RatingColumns) -> Result<(String, Ratings)> {
     let table = args.ratings.as_ref().map(Table::read).transpose()?;
     let scale = match (&args.scale, &table) {
         (Some(scale), _) => scale.clone(),
-        (None, Some(table)) if args.nominal => categories_in(table, columns, args.wide)?,
+        (None, Some(table)) if args.nominal => categories_in(table, columns, &args.layout)?,
         (None, _) => Scale::integers(1, 4)?,
     };
     let scale = match args.nominal {
@@ -27,28 +27,21 @@ pub fn read(args: &Args, columns: &RatingColumns) -> Result<(String, Ratings)> {
     let Some(table) = table else {
         return Ok(("A simulated study".into(), simulate(&scale)?));
     };
-    let ratings = match args.wide {
-        true => read_wide_ratings(&table, &scale, &columns.item)?,
-        false => read_ratings(&table, &scale, columns)?,
-    };
+    let ratings = args.layout.read(&table, &scale, columns, None)?;
     Ok((table.name().into(), ratings))
 }
 
 /// The labels that a table holds. `Cat` is `cat`, and `3.0` is `3`.
-fn categories_in(table: &Table, columns: &RatingColumns, wide: bool) -> Result<Scale> {
-    let mut rows = match wide {
-        true => table.rows(&[&columns.item]).or_else(|_| table.rows(&[]))?,
-        false => table.rows(&[&columns.item, &columns.worker, &columns.label])?,
-    };
-    let labels = if wide {
-        let mut all = rows.all_columns();
-        let first = all.first().map(|(column, _)| *column);
-        let item = rows.optional(&columns.item)?.or(first);
-        all.retain(|(column, _)| Some(*column) != item);
-        all
+fn categories_in(table: &Table, columns: &RatingColumns, layout: &RaterOptions) -> Result<Scale> {
+    let (mut rows, labels) = if layout.is_wide() {
+        let wide = WideTable::new(table, columns, layout)?;
+        (wide.rows, wide.raters)
     } else {
-        vec![(rows.column(&columns.label)?, String::new())]
+        let mut rows = long_rows(table, columns)?;
+        let label = rows.column(&columns.label)?;
+        (rows, vec![(label, String::new())])
     };
+    let are_guessed = layout.is_wide() && layout.raters.is_empty();
     let mut spellings = vec![BTreeSet::new(); labels.len()];
     while let Some(row) = rows.next_row()? {
         for (&(column, _), seen) in labels.iter().zip(&mut spellings) {
@@ -56,7 +49,10 @@ fn categories_in(table: &Table, columns: &RatingColumns, wide: bool) -> Result<S
                 seen.insert(row.name(column).into_owned());
             }
             if seen.len() > MAX_CATEGORIES {
-                let cause = format!("there are more than {MAX_CATEGORIES} different labels");
+                let mut cause = format!("there are more than {MAX_CATEGORIES} different labels");
+                if are_guessed {
+                    cause += &format!("; if it is no rater's, {NAME_THE_RATERS}");
+                }
                 return Err(row.error_in(column, cause));
             }
         }
@@ -81,9 +77,9 @@ fn categories_in(table: &Table, columns: &RatingColumns, wide: bool) -> Result<S
     }
     for ((_, rater), seen) in labels.iter().zip(&spellings) {
         let is_shared = |name: &String| found[&key(name)].1.len() > 1;
-        if labels.len() > 1 && !seen.is_empty() && !seen.iter().any(is_shared) {
+        if are_guessed && labels.len() > 1 && !seen.is_empty() && !seen.iter().any(is_shared) {
             bail!(
-                "{}: column `{rater}` shares no label with another; remove it if it is no rater's, or declare the labels with --scale",
+                "{}: column `{rater}` shares no label with another; {NAME_THE_RATERS}, or declare the labels with --scale",
                 table.name()
             );
         }
