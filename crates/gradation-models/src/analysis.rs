@@ -3,7 +3,7 @@
 use phono_rules::{Comparer, Edit, Forgiven, Leniency, Rule};
 use smallvec::SmallVec;
 
-use crate::{Abstention, GradedError, Probability, Word};
+use crate::{Abstention, GradedError, Heard, Probability, Word};
 
 /// With a confidence for each phone, every combination of this many doubtful errors is a reading.
 const COMBINED: usize = 5;
@@ -173,6 +173,28 @@ impl Analysis {
             .iter()
             .filter(|reading| !reading.errors.is_empty());
         Probability::clamped(wrong.map(|reading| reading.probability).sum())
+    }
+
+    /// The probability that a recogniser gave to none of its hypotheses, and to those that find other
+    /// phones wrong than its best does. To differ on what a wrong phone became is no doubt.
+    #[inline]
+    pub fn doubt(&self, heard: &Heard) -> [f64; 2] {
+        let places = |index: usize| {
+            self.readings[index]
+                .errors
+                .iter()
+                .map(|&error| self.errors[error as usize].edit.canonical_span())
+        };
+        let rivals = if heard.confidences().is_some() {
+            0..0
+        } else {
+            1..self.readings.len()
+        };
+        let dissent = rivals.filter(|&index| !places(index).eq(places(0)));
+        [
+            heard.doubt(),
+            dissent.fold(0.0, |sum, index| sum + self.readings[index].probability),
+        ]
     }
 
     /// The errors that a prediction lists.

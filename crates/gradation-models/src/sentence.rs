@@ -10,6 +10,9 @@ use crate::{
     Tally, Word,
 };
 
+/// A word whose absence is less probable than this is graded on all its readings.
+const SURELY_SKIPPED: f64 = 0.9;
+
 /// What else a sentence's words are judged against.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Background {
@@ -30,7 +33,7 @@ pub enum Verdict {
     Graded(Word, Prediction),
     /// It was said, and the predictor gives no score. It does not count towards the sentence's.
     Abstained(Word, Abstention),
-    /// Nothing was heard for it. It scores 4, but has no errors of pronunciation to practise.
+    /// Nothing was heard for it, with a probability of 0.9 or more. It scores 4, but has no errors of pronunciation to practise.
     Skipped,
     /// The lexicon lacks it. It does not count towards the sentence's score.
     Unknown,
@@ -232,7 +235,7 @@ fn grade_word(
     let found = &cuts[hypothesis].words[index];
     let verdict = if found.accepted.is_empty() {
         Verdict::Unknown
-    } else if found.span.is_empty() {
+    } else if found.span.is_empty() && own.hypotheses()[0].probability.get() >= SURELY_SKIPPED {
         Verdict::Skipped
     } else {
         let context = found.context();

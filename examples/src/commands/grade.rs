@@ -144,7 +144,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
     if args.json {
         json::write(&sheet, &model, args.context, &feedback, out)?;
     } else {
-        text::write(&sheet, &feedback, out)?;
+        text::write(&sheet, sheet::own_scale(&model), &feedback, out)?;
     }
     let mut unread = sheet.unread();
     let Some(first) = unread.next() else {

@@ -124,6 +124,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let model = fitted
         .map_err(with_hint)
         .with_context(|| loaded.source.clone())?;
+    let model = match model {
+        Model::Default(grader) if args.calibrate.is_none() => {
+            grader.with_scale(args.study.scale.rating_scale()?).into()
+        }
+        other => other,
+    };
     if let Some(path) = &args.out {
         write_file(path, model.to_json() + "\n")?;
     }

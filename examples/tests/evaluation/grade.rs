@@ -115,8 +115,16 @@ fn a_trained_model_uses_the_training_rows_and_abstains_elsewhere() {
         "a `lookup` model",
     );
 
-    run(&["train", &words, &ratings, "--out", &model, "--adapt"]).unwrap();
-    assert!(json(&["grade", &words, "--model", &model])["words"][3]["score"].is_f64());
+    run(&[
+        "train", &words, &ratings, "--out", &model, "--adapt", "--scale", "1-7",
+    ])
+    .unwrap();
+    let late = &json(&["grade", &words, "--model", &model])["words"][3];
+    assert_near(
+        &late["rating"],
+        2.0 * late["score"].as_f64().unwrap() - 1.0,
+        1e-9,
+    );
 }
 
 #[test]

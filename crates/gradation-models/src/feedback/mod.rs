@@ -1,11 +1,12 @@
 //! What to practise first.
 
 mod contrast;
+mod other_word;
 mod priority;
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 
-use phono_rules::{Lexicon, Outcome, Phone};
+use phono_rules::{Lexicon, Outcome, Phone, Phoneme, RuleKind, Stress};
 use rustc_hash::FxHashMap;
 
 pub use contrast::Contrast;
@@ -58,18 +59,19 @@ impl Default for Feedback<'_> {
 }
 
 impl<'a> Feedback<'a> {
-    /// Three priorities, tolerances of 1.5 and 2.25, a least confidence of 0.5, and no lexicon.
+    /// Three priorities, tolerances of 1.5 and 2.4, a least confidence of 0.5, and no lexicon.
     pub fn new() -> Self {
         Self {
             lexicon: None,
             limit: 3,
             tolerance: 1.5,
-            unsure_tolerance: 2.25,
+            unsure_tolerance: 2.4,
             confidence: Probability::clamped(0.5),
         }
     }
 
-    /// The words that a learner can be mistaken to have said.
+    /// The words that a learner can be mistaken to have said. A lexicon of everyday words serves
+    /// better than all of CMUdict, whose many surnames match almost any slip.
     #[must_use]
     pub fn with_lexicon(self, lexicon: &'a Lexicon) -> Self {
         Self {
@@ -108,7 +110,7 @@ impl<'a> Feedback<'a> {
         })
     }
 
-    /// An error is left out if its confidence is below this.
+    /// An error is left out if the confidence that its phone is wrong, in any way, is below this.
     #[must_use]
     pub fn with_confidence(self, confidence: Probability) -> Self {
         Self { confidence, ..self }
@@ -130,55 +132,42 @@ impl<'a> Feedback<'a> {
         prediction: &'p Prediction,
     ) -> impl Iterator<Item = (&'p GradedError, Option<&'a str>)> {
         let said = !word.heard().best().is_empty();
+        let has_rivals = word.heard().hypotheses().len() > 1;
         prediction
             .errors
             .iter()
-            .filter(move |error| said && error.confidence >= self.confidence)
+            .filter(move |_| said)
             .filter_map(move |error| {
-                let certain = error.confidence.get() > 1.0 - 1e-9;
+                let wrong = if has_rivals {
+                    pooled(error, &prediction.errors)?
+                } else {
+                    error.confidence.get()
+                };
                 let severe = error.severity.min(prediction.score) >= self.tolerance
-                    && (certain || prediction.score >= self.unsure_tolerance);
+                    && (wrong > 1.0 - 1e-9 || prediction.score >= self.unsure_tolerance);
+                if wrong < self.confidence.get() || !(severe || error.confidence.get() >= SURE) {
+                    return None;
+                }
                 let other = self
-                    .other_word(word, error)
-                    .filter(|_| severe || error.confidence.get() >= SURE);
+                    .lexicon
+                    .and_then(|lexicon| other_word::find(lexicon, word, error));
                 (severe || other.is_some()).then_some((error, other))
             })
     }
 
-    /// The word that was heard instead. Of homophones, the one spelled most like the target.
-    fn other_word(&self, word: &Word, error: &GradedError) -> Option<&'a str> {
-        let lexicon = self.lexicon?;
-        let heard = &word.heard().hypotheses().get(error.hypothesis)?.phones;
-        let (target, outcome) = (error.rule().target(), error.rule().outcome());
-        let phoneme = |phone: Option<Phone>| phone.map(Phone::nearest_english);
-        if phoneme(target) == phoneme(outcome.phone()) || heard.phones().count() < heard.len() {
-            return None;
-        }
-        let others = lexicon.words_for(heard);
-        let spelling = word.spelling().unwrap_or_default().to_lowercase();
-        let intended = |other: &&str| {
-            *other == spelling
-                || word
-                    .accepted()
-                    .iter()
-                    .any(|own| lexicon.words_for(own).contains(other))
-        };
-        if others.iter().any(intended) {
-            return None;
-        }
-        others
-            .into_iter()
-            .min_by_key(|other| Reverse(shared_ends(other, &spelling)))
-    }
-
     /// The few things to practise first, from an utterance or from a whole history, most urgent
     /// first. The order of the words makes no difference.
+    ///
+    /// A word of three or more phones that are all wrong was misread, and gives no sound to practise.
     pub fn priorities<'w>(
         &self,
         graded: impl IntoIterator<Item = (&'w Word, &'w Prediction)>,
     ) -> Vec<Priority> {
         let mut groups: FxHashMap<(Option<Phone>, Outcome), Vec<Flag>> = FxHashMap::default();
-        for (word, prediction) in graded {
+        for (word, prediction) in graded
+            .into_iter()
+            .filter(|(word, prediction)| !is_misread(word, prediction))
+        {
             for (error, other) in self.select(word, prediction) {
                 let severity = error
                     .severity
@@ -191,7 +180,7 @@ impl<'a> Feedback<'a> {
                     weight: error.confidence.get() * (severity - 1.0),
                 };
                 groups
-                    .entry((error.rule().target(), error.rule().outcome()))
+                    .entry((target(word, error), error.rule().outcome()))
                     .or_default()
                     .push(flag);
             }
@@ -214,11 +203,86 @@ impl<'a> Feedback<'a> {
 }
 
 /// One occurrence of an error that is worth pointing out.
+#[derive(Clone, Copy)]
 struct Flag<'w> {
     word: &'w Word,
     error: &'w GradedError,
     other: Option<&'w str>,
     weight: f64,
+}
+
+impl Flag<'_> {
+    /// The better example is less. Ties are broken by content, and so never by order.
+    fn cmp_as_example(&self, other: &Self) -> Ordering {
+        let content = |flag: &Self| {
+            (
+                flag.word.spelling(),
+                flag.word.accepted(),
+                flag.word.heard().best(),
+                flag.error.accepted,
+                flag.error.hypothesis,
+            )
+        };
+        let by_merit = other
+            .other
+            .is_some()
+            .cmp(&self.other.is_some())
+            .then(other.weight.total_cmp(&self.weight));
+        by_merit.then_with(|| content(self).cmp(&content(other)))
+    }
+}
+
+/// The confidence that an error's phone is wrong in some way, if this is the likeliest way.
+fn pooled(error: &GradedError, all: &[GradedError]) -> Option<f64> {
+    if error.rule().target().is_none() {
+        return Some(error.confidence.get());
+    }
+    let place = |error: &GradedError| (error.accepted, error.edit.canonical_span());
+    let rivals = || all.iter().filter(|other| place(other) == place(error));
+    let likeliest = rivals().reduce(|best, other| {
+        if other.confidence > best.confidence {
+            other
+        } else {
+            best
+        }
+    })?;
+    std::ptr::eq(likeliest, error).then(|| rivals().map(|other| other.confidence.get()).sum())
+}
+
+/// Whether none of a word's three or more phones was said. That is another word, not an accent.
+fn is_misread(word: &Word, prediction: &Prediction) -> bool {
+    let wrong = || {
+        prediction
+            .errors
+            .iter()
+            .filter(|error| error.hypothesis == 0 && error.rule().target().is_some())
+    };
+    let phones = wrong()
+        .next()
+        .and_then(|error| word.accepted().get(error.accepted))
+        .map_or(0, |canonical| canonical.len());
+    phones >= 3
+        && wrong()
+            .filter(|error| error.rule().kind() != RuleKind::Distortion)
+            .count()
+            == phones
+}
+
+/// The sound to teach. Dictionaries write schwa as an unstressed `ah`.
+fn target(word: &Word, error: &GradedError) -> Option<Phone> {
+    let target = error.rule().target()?;
+    let segment = word
+        .accepted()
+        .get(error.accepted)
+        .and_then(|canonical| canonical.get(error.edit.canonical));
+    let is_schwa = target == Phoneme::Ah.phone()
+        && error.rule().outcome().phone() != Some(target)
+        && segment.is_some_and(|segment| segment.stress() == Stress::Unstressed);
+    Some(if is_schwa {
+        Phoneme::Ax.phone()
+    } else {
+        target
+    })
 }
 
 fn summarise(
@@ -239,48 +303,22 @@ fn summarise(
             .all(|flag| Position::of(flag.error.rule()) == first)
     });
 
-    flags.sort_unstable_by(|a, b| {
-        let by_content = || {
-            let key = |flag: &'_ Flag| (flag.error.accepted, flag.error.hypothesis);
-            (
-                a.word.spelling(),
-                a.word.accepted(),
-                a.word.heard().best(),
-                key(a),
-            )
-                .cmp(&(
-                    b.word.spelling(),
-                    b.word.accepted(),
-                    b.word.heard().best(),
-                    key(b),
-                ))
-        };
-        b.other
-            .is_some()
-            .cmp(&a.other.is_some())
-            .then(b.weight.total_cmp(&a.weight))
-            .then_with(by_content)
-    });
-    let mut examples: Vec<Occurrence> = Vec::new();
-    for example in flags
-        .iter()
-        .filter_map(|flag| Occurrence::of(flag.word, flag.error, flag.other))
+    let occurrences = flags.len();
+    let mut examples = Vec::new();
+    while examples.len() < EXAMPLES
+        && let Some(&first) = flags.iter().min_by(|a, b| a.cmp_as_example(b))
     {
-        if examples.len() == EXAMPLES {
-            break;
-        }
-        if examples
-            .iter()
-            .all(|known| known.word.to_lowercase() != example.word.to_lowercase())
-        {
-            examples.push(example);
-        }
+        examples.extend(Occurrence::of(first.word, first.error, first.other));
+        flags.retain(|flag| match (flag.word.spelling(), first.word.spelling()) {
+            (Some(a), Some(b)) => !a.eq_ignore_ascii_case(b),
+            (a, b) => a != b || flag.word.accepted() != first.word.accepted(),
+        });
     }
     Priority {
         target,
         outcome,
         position,
-        occurrences: flags.len(),
+        occurrences,
         severity,
         confidence: Probability::clamped(confidence),
         weight,
@@ -298,15 +336,4 @@ fn sum(values: impl Iterator<Item = f64>) -> f64 {
         .map(|value| i128::from((value * UNIT).round() as i64))
         .sum::<i128>() as f64
         / UNIT
-}
-
-/// The letters that two spellings share at the start and at the end.
-fn shared_ends(a: &str, b: &str) -> usize {
-    let equal = |(x, y): &(char, char)| x == y;
-    a.chars().zip(b.chars()).take_while(equal).count()
-        + a.chars()
-            .rev()
-            .zip(b.chars().rev())
-            .take_while(equal)
-            .count()
 }

@@ -48,7 +48,7 @@ pub struct Occurrence {
     pub canonical: Pronunciation,
     /// What was heard.
     pub heard: Pronunciation,
-    /// The other word of the lexicon that it became.
+    /// The other word of the lexicon that it became. Of a rude one, only the first letter shows.
     pub sounds_like: Option<String>,
 }
 
@@ -67,7 +67,7 @@ impl Occurrence {
                 .get(error.hypothesis)?
                 .phones
                 .clone(),
-            sounds_like: other.map(str::to_owned),
+            sounds_like: other.map(|other| super::other_word::presentable(other).into_owned()),
         })
     }
 }

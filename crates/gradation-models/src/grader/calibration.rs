@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::design::Row;
 use super::link::{self, Burdens, COVARIATES, Link, Reading, at};
 use super::minimise::{Effort, minimise};
-use super::{Parts, covariates, doubt};
+use super::{Parts, covariates};
 use crate::predictor::contexts;
 use crate::{Context, ContextLevel, Error, Probability, Tally, Thresholds};
 
@@ -43,7 +43,7 @@ pub(super) enum Scope {
     All,
     /// The same, but the typical speaker stays.
     Links,
-    /// Only how much less errors weigh as the best hypothesis gets rivals. With more freedom the fit
+    /// Only how much less errors weigh as the hypotheses disagree on where they are. With more freedom the fit
     /// follows the mildest hypothesis however improbable, or rates a doubtful error above a sure one.
     Doubt,
 }
@@ -64,10 +64,10 @@ pub(super) fn calibrate(
         } else {
             contexts(&spoken, &own, level)
         };
-        let covariates = spoken
+        let covariates = words
             .iter()
             .zip(&contexts)
-            .map(|(word, context)| covariates(doubt(word.heard()), context, parts.typical));
+            .map(|(word, context)| covariates(word.row.doubt, context, parts.typical));
         let covariates: Vec<_> = covariates.collect();
 
         // A wider level starts as far from the one below as it was in the base model.

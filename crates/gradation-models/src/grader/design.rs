@@ -10,10 +10,10 @@ use phono_rules::Rule;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Parts;
 use super::features::{Channels, Ingredient, Shape, Template, WORD_CHANNELS};
 use super::link::{Burdens, Link, PLAIN, Reading, Target, at, bounded_exp};
 use super::minimise::{Effort, minimise};
-use super::{Parts, doubt};
 use crate::analysis::Analysis;
 use crate::{Example, GradedError, Word, direction, parallel};
 
@@ -45,6 +45,7 @@ pub(super) struct Row<'a> {
     pub target: Target,
     /// The probability of an error.
     pub mispronounced: f64,
+    pub doubt: [f64; 2],
     /// The best hypothesis's errors for each phone.
     pub wrong_share: f64,
     /// The form of the same word with its marks [identified](Example::with_recognised).
@@ -159,7 +160,7 @@ impl<'a> Builder<'a, '_> {
             });
         }
 
-        let doubt = doubt(spoken.heard());
+        let doubt = analysis.doubt(spoken.heard());
         let design = &mut self.design;
         let next = design.forms.len() as u32;
         let certain = doubt == [0.0; 2]
@@ -208,6 +209,7 @@ impl<'a> Builder<'a, '_> {
             form,
             target: Target::of(example),
             mispronounced: analysis.mispronounced().get(),
+            doubt: analysis.doubt(example.word().heard()),
             wrong_share: direction::wrong_share(errors, accepted[analysis.accepted].len()),
         });
     }

@@ -25,7 +25,8 @@ use weights::Weights;
 
 use crate::analysis::Analysis;
 use crate::{
-    Abstention, Context, Grade, Heard, Prediction, Predictor, Probability, Tally, Thresholds, Word,
+    Abstention, Context, Grade, Prediction, Predictor, Probability, RatingScale, Tally, Thresholds,
+    Word,
 };
 
 /// Grades every word as listeners would, with a severity for each of its errors.
@@ -61,6 +62,7 @@ pub(crate) struct Parts {
     /// By [`ContextLevel`](crate::ContextLevel).
     links: [Link; 3],
     thresholds: [Thresholds; 3],
+    scale: RatingScale,
     /// The means of a [`Tally`]'s two sums over the training words.
     typical: [Probability; 2],
     ear: Ear,
@@ -141,7 +143,7 @@ impl Grader {
             ));
         }
         let level = context.level() as usize;
-        let covariates = covariates(doubt(word.heard()), context, parts.typical);
+        let covariates = covariates(analysis.doubt(word.heard()), context, parts.typical);
         let above = parts.links[level].above(Burdens {
             word: own,
             readings: &readings,
@@ -176,16 +178,22 @@ impl Grader {
         &self.0.training
     }
 
+    /// The scale on which its users rate. [`RatingScale::rating`] puts a score on it.
+    pub fn scale(&self) -> RatingScale {
+        self.0.scale
+    }
+
+    /// The same model, remembering the scale on which its users rate. Scores stay from 1 to 4.
+    #[must_use]
+    pub fn with_scale(mut self, scale: RatingScale) -> Self {
+        Arc::make_mut(&mut self.0).scale = scale;
+        self
+    }
+
     /// The scores at which the grades begin, with so much context.
     pub fn thresholds(&self, level: crate::ContextLevel) -> Thresholds {
         self.0.thresholds[level as usize]
     }
-}
-
-/// The probability that the recogniser gave to none of its hypotheses, and to other than its best.
-#[inline]
-fn doubt(heard: &Heard) -> [f64; 2] {
-    [heard.doubt(), 1.0 - heard.hypotheses()[0].probability.get()]
 }
 
 /// Context enters as the log of how much worse than typical the other words are. Their means are

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use perceptual_distance::DistanceTable;
-use phono_rules::Comparer;
+use phono_rules::{Accent, Comparer, Policy};
 
 use super::features::{Ear, Ingredient};
 use super::link::Link;
 use super::weights::Weights;
 use super::{Grader, Parts, Training, training};
-use crate::{Error, Example, Fit, Probability, Thresholds};
+use crate::{Error, Example, Fit, Probability, RatingScale, Thresholds};
 
 /// Fits a [`Grader`] to rated words.
 ///
@@ -53,6 +53,7 @@ impl GraderParams {
             comparer: Comparer::default(),
             links: std::array::from_fn(|_| Link::untrained()),
             thresholds: [Thresholds::ROUNDING; 3],
+            scale: RatingScale::GRADES,
             typical: [Probability::ZERO; 2],
             ear: Ear::new(DistanceTable::american_english()),
             weights: Weights::untrained(),
@@ -137,16 +138,23 @@ impl Fit for GraderParams {
 }
 
 impl Grader {
-    /// The same model, finding errors with another policy or other costs.
+    /// The same model, teaching another accent than General American.
     ///
     /// ```
     /// use gradation_models::{Grader, Word};
-    /// use phono_rules::{Accent, Policy};
+    /// use phono_rules::Accent;
     ///
-    /// let british = Grader::english().with_comparer(Policy::native(Accent { rhotic: false, cot_caught_merged: false }));
+    /// let british = Grader::english().with_accent(Accent { rhotic: false, cot_caught_merged: false });
     /// assert!(british.grade(&Word::arpabet("N AO1 R TH", "N AO TH")?)?.errors.is_empty());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[must_use]
+    pub fn with_accent(self, accent: Accent) -> Self {
+        let costs = *self.0.comparer.aligner().costs();
+        self.with_comparer(Comparer::with_costs(Policy::native(accent), costs))
+    }
+
+    /// The same model, finding errors with another policy or other costs.
     #[must_use]
     pub fn with_comparer(mut self, comparer: impl Into<Comparer>) -> Self {
         let comparer = comparer.into();

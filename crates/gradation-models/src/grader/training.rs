@@ -9,7 +9,7 @@ use super::calibration::{HeldOut, Scope, calibrate};
 use super::design::{Design, Point, Row};
 use super::link::{Link, Target, at};
 use super::minimise::Effort;
-use super::{GraderParams, Parts, doubt};
+use super::{GraderParams, Parts};
 use crate::{Error, Example, Model, direction, parallel, speaker_folds};
 
 const FOLDS: usize = 4;
@@ -122,7 +122,7 @@ pub(super) fn fit(
 pub(super) fn calibrate_doubt(base: &Parts, examples: Vec<&Example>) -> Result<Parts, Error> {
     if examples
         .iter()
-        .all(|example| doubt(example.word().heard()) == [0.0; 2])
+        .all(|example| example.word().heard().hypotheses().len() == 1)
     {
         return Err(Error::Empty("rated word with a recogniser's hypotheses"));
     }

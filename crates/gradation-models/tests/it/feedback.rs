@@ -80,6 +80,27 @@ fn a_sure_error_that_makes_another_word_is_kept_and_names_it() {
 }
 
 #[test]
+fn a_rude_word_is_not_spelled_out() {
+    let lexicon = Lexicon::parse("shit SH IH1 T", Notation::Arpabet).unwrap();
+    let found = priorities(
+        Feedback::new().with_lexicon(&lexicon),
+        &[word("sh iy t", "sh ih t")],
+    );
+    assert_eq!(found[0].examples[0].sounds_like.as_deref(), Some("s***"));
+}
+
+#[test]
+fn a_misread_word_gives_no_sound_to_practise() {
+    assert!(
+        priorities(
+            Feedback::new(),
+            &[word("sh ih p", "b ow t"), word("th r iy", "<unk>")]
+        )
+        .is_empty()
+    );
+}
+
+#[test]
 fn a_doubtful_error_is_kept_quiet() {
     assert!(priorities(Feedback::new().with_lexicon(&lexicon()), &[think(0.55)]).is_empty());
 }
@@ -97,6 +118,11 @@ fn each_kind_of_error_reads_as_plain_english() {
             "th ih n",
             "f ih n",
             "θ said as f: put the tongue to the teeth, not the lip",
+        ),
+        (
+            "ah0 b aw1 t",
+            "ow b aw t",
+            "ə said as oʊ: hold the vowel steady, without gliding; lower the tongue and open the jaw more",
         ),
         (
             "b ow t",

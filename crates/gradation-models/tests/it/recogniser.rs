@@ -78,6 +78,21 @@ fn the_score_rises_from_the_clean_word_to_the_sure_error() {
 }
 
 #[test]
+fn doubt_between_two_errors_is_no_doubt_that_there_is_one() {
+    let word =
+        think(heard(&[("s ih ng k", 0.45), ("t ih ng k", 0.3), ("f ih ng k", 0.25)]).unwrap());
+    let prediction = graded(&word);
+    assert!(
+        prediction
+            .errors
+            .iter()
+            .any(|error| error.severity < prediction.score)
+    );
+    let flagged = gradation_models::Feedback::new().flagged(&word, &prediction);
+    assert_eq!(flagged, [&prediction.errors[0]]);
+}
+
+#[test]
 fn order_and_repeats_of_hypotheses_make_no_difference() {
     let once = heard(&[("s ih ng k", 0.5), ("f ih ng k", 0.25)]);
     assert_eq!(

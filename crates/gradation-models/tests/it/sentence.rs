@@ -43,6 +43,19 @@ fn a_skipped_word_scores_four_and_an_unknown_one_does_not_count() {
 }
 
 #[test]
+fn a_word_that_may_have_been_said_is_not_skipped() {
+    let heard =
+        Heard::from_probabilities([(phones("t ey k"), 0.51), (phones("t ey k hh ow m"), 0.49)])
+            .unwrap();
+    assert!(
+        grade("take home", heard, Background::None).words[1]
+            .score()
+            .unwrap()
+            < 2.5
+    );
+}
+
+#[test]
 fn extra_speech_is_reported_and_not_scored() {
     let plain = grade("take home", phones("t ey k hh ow m"), Background::None);
     let filled = grade(

@@ -5,11 +5,12 @@ use std::io::Write;
 use anyhow::Result;
 use gradation_models::{
     ContextLevel, Evidence, Feedback, Grade, GradedError, Model, Predictor, Priority, Probability,
+    RatingScale,
 };
 use phono_rules::Rule;
 use serde::{Serialize, Serializer};
 
-use super::sheet::{Extra, Line, Sheet};
+use super::sheet::{Extra, Line, Sheet, own_scale};
 use crate::output::write_json;
 
 #[derive(Serialize)]
@@ -25,7 +26,7 @@ struct Output<'a> {
 }
 
 /// Each word is made as it is written, so that a long table is not held twice.
-struct Words<'a>(&'a [Line], &'a Feedback<'a>);
+struct Words<'a>(&'a [Line], &'a Feedback<'a>, Option<RatingScale>);
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -42,6 +43,8 @@ enum Entry<'a> {
         span: Option<[usize; 2]>,
         score: Option<f64>,
         grade: Option<Grade>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rating: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
         probabilities: Option<[Probability; 4]>,
@@ -105,7 +108,7 @@ pub(super) fn write(
         policy: model.comparer().policy().name(),
         context,
         score: sheet.score,
-        words: Words(&sheet.lines, feedback),
+        words: Words(&sheet.lines, feedback, own_scale(model)),
         extra: &sheet.extra,
         feedback: advise(feedback.priorities(sheet.graded())),
         speakers: speakers.collect(),
@@ -115,11 +118,11 @@ pub(super) fn write(
 
 impl Serialize for Words<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|line| entry(line, self.1)))
+        serializer.collect_seq(self.0.iter().map(|line| entry(line, self.1, self.2)))
     }
 }
 
-fn entry<'a>(line: &'a Line, feedback: &Feedback) -> Entry<'a> {
+fn entry<'a>(line: &'a Line, feedback: &Feedback, scale: Option<RatingScale>) -> Entry<'a> {
     let verdict = match &line.verdict {
         Ok(verdict) => verdict,
         Err(error) => {
@@ -150,6 +153,9 @@ fn entry<'a>(line: &'a Line, feedback: &Feedback) -> Entry<'a> {
         span: line.span.as_ref().map(|span| [span.start, span.end]),
         score: verdict.score(),
         grade: verdict.grade(),
+        rating: scale
+            .zip(verdict.score())
+            .map(|(scale, score)| scale.rating(score)),
         reason: line.reason(),
         probabilities: graded.and_then(|(_, prediction)| prediction.probabilities),
         flagged: !flagged.is_empty(),

@@ -1,14 +1,14 @@
 //! Graded words, from a table or a sentence, in one form to print.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Result;
 use gradation_models::{
-    ContextLevel, Feedback, GradedSentence, Model, Prediction, Priority, Tally, Verdict, Word,
-    predict_all,
+    ContextLevel, Feedback, GradedSentence, Model, Prediction, Priority, RatingScale, Tally,
+    Verdict, Word, predict_all,
 };
 use phono_rules::Pronunciation;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 pub(super) struct Sheet {
@@ -31,6 +31,16 @@ pub(super) struct Extra {
     /// How many words come before it.
     pub position: usize,
     pub heard: Pronunciation,
+}
+
+/// The scale that the model's users rate on, unless that is the grades themselves.
+pub(super) fn own_scale(model: &Model) -> Option<RatingScale> {
+    match model {
+        Model::Default(grader) => {
+            Some(grader.scale()).filter(|&scale| scale != RatingScale::GRADES)
+        }
+        _ => None,
+    }
 }
 
 /// One speaker's words, summed up.
@@ -134,7 +144,7 @@ impl Sheet {
 
     /// Each named speaker, in order of name.
     pub fn learners(&self, feedback: &Feedback) -> Vec<Learner<'_>> {
-        let mut by_speaker: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        let mut by_speaker: FxHashMap<&str, Vec<_>> = FxHashMap::default();
         for (word, prediction) in self.graded() {
             if let Some(speaker) = word.speaker() {
                 by_speaker
@@ -148,6 +158,8 @@ impl Sheet {
             tally: graded.iter().map(|entry| entry.1).collect(),
             priorities: feedback.priorities(graded),
         });
-        learners.collect()
+        let mut learners: Vec<_> = learners.collect();
+        learners.sort_unstable_by_key(|learner| learner.speaker);
+        learners
     }
 }

@@ -3,12 +3,17 @@
 use std::io::Write;
 
 use anyhow::Result;
-use gradation_models::{Feedback, GradedError, Occurrence, Verdict};
+use gradation_models::{Feedback, GradedError, Occurrence, RatingScale, Verdict};
 
 use super::sheet::{Line, Sheet};
 use crate::output::{TextTable, decimal, plain};
 
-pub(super) fn write(sheet: &Sheet, feedback: &Feedback, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(
+    sheet: &Sheet,
+    scale: Option<RatingScale>,
+    feedback: &Feedback,
+    out: &mut dyn Write,
+) -> Result<()> {
     let is_sentence = sheet.lines.iter().all(|line| line.span.is_some());
     let has_spellings = !is_sentence
         && sheet
@@ -21,10 +26,18 @@ pub(super) fn write(sheet: &Sheet, feedback: &Feedback, out: &mut dyn Write) -> 
         (_, true) => &["item", "word"],
         _ => &["item"],
     };
-    let mut table =
-        TextTable::new([names, &["heard", "score", "grade", "errors (severity)"]].concat());
+    let mut table = TextTable::new(
+        [
+            names,
+            &["heard"],
+            scale.map(|_| "rating").as_slice(),
+            &["score", "grade", "errors (severity)"],
+        ]
+        .concat(),
+    );
     for line in &sheet.lines {
         let verdict = line.verdict.as_ref().ok();
+        let score = verdict.and_then(Verdict::score);
         let spelling = has_spellings.then(|| {
             line.word()
                 .and_then(|word| word.spelling())
@@ -39,17 +52,22 @@ pub(super) fn write(sheet: &Sheet, feedback: &Feedback, out: &mut dyn Write) -> 
             _ => line.reason().unwrap_or_default(),
         };
         table.row(
-            [line.item.to_string()].into_iter().chain(spelling).chain([
-                line.word()
+            [line.item.to_string()]
+                .into_iter()
+                .chain(spelling)
+                .chain([line
+                    .word()
                     .map(|word| word.heard().best().to_string())
-                    .unwrap_or_default(),
-                decimal(verdict.and_then(Verdict::score), 2),
-                verdict
-                    .and_then(Verdict::grade)
-                    .map(|grade| format!("{} {grade}", grade.number()))
-                    .unwrap_or_default(),
-                details,
-            ]),
+                    .unwrap_or_default()])
+                .chain(scale.map(|scale| decimal(score.map(|score| scale.rating(score)), 1)))
+                .chain([
+                    decimal(score, 2),
+                    verdict
+                        .and_then(Verdict::grade)
+                        .map(|grade| format!("{} {grade}", grade.number()))
+                        .unwrap_or_default(),
+                    details,
+                ]),
         );
     }
     writeln!(out, "{table}")?;
@@ -90,7 +108,7 @@ pub(super) fn write(sheet: &Sheet, feedback: &Feedback, out: &mut dyn Write) -> 
         out,
         "{}",
         if priorities.is_empty() {
-            "No error to practise."
+            "No sound to practise."
         } else {
             "Practise first:"
         }
