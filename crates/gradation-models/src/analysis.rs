@@ -111,7 +111,7 @@ impl Analysis {
                 .for_each(|&error| shares[error as usize] += reading.probability);
             reading.probability /= assessed;
         }
-        let trusted = 1.0 - word.heard().doubt() / 2.0;
+        let trusted = 1.0 - word.heard().doubt().powi(2);
         for (error, share) in self.errors.iter_mut().zip(shares) {
             error.confidence = Probability::clamped(share * trusted);
         }
@@ -175,25 +175,18 @@ impl Analysis {
         Probability::clamped(wrong.map(|reading| reading.probability).sum())
     }
 
-    /// The probability that a recogniser gave to none of its hypotheses, and to those that find other
-    /// phones wrong than its best does. To differ on what a wrong phone became is no doubt.
+    /// The probability that a recogniser gave to none of its hypotheses, and to the word being right
+    /// where it may be wrong. Hypotheses that only differ in how it is wrong raise no doubt.
     #[inline]
     pub fn doubt(&self, heard: &Heard) -> [f64; 2] {
-        let places = |index: usize| {
-            self.readings[index]
-                .errors
-                .iter()
-                .map(|&error| self.errors[error as usize].edit.canonical_span())
-        };
-        let rivals = if heard.confidences().is_some() {
-            0..0
-        } else {
-            1..self.readings.len()
-        };
-        let dissent = rivals.filter(|&index| !places(index).eq(places(0)));
+        let is_open = heard.hypotheses().len() > 1 && !self.errors.is_empty();
+        let right = self
+            .readings
+            .iter()
+            .filter(|reading| is_open && reading.errors.is_empty());
         [
             heard.doubt(),
-            dissent.fold(0.0, |sum, index| sum + self.readings[index].probability),
+            right.fold(0.0, |sum, reading| sum + reading.probability),
         ]
     }
 

@@ -113,11 +113,11 @@ pub enum Error {
     NoExamples,
     /// Words with errors are rated better than words without.
     #[error(
-        "the ratings look reversed: the more errors a word has, the better it is rated \
+        "the ratings look reversed: the worse a word is said, the better it is rated \
          (r = {correlation:.2} over {words} words); check which end of the scale is best"
     )]
     Reversed {
-        /// Pearson's r between the words' errors and their scores.
+        /// Pearson's r between how badly the words are said and their scores.
         correlation: f64,
         /// The number of words.
         words: usize,

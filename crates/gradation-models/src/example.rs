@@ -89,6 +89,9 @@ impl Example {
 
     /// Gives the word's score, from 1 to 4, where a consensus has a better one than the mean.
     ///
+    /// Evaluation, thresholds and the linear regression use it. The other predictors learn from the
+    /// individual ratings and their weights.
+    ///
     /// # Errors
     /// [`Error::OffScale`] for a score outside 1 to 4.
     pub fn with_consensus(self, score: f64) -> Result<Self, Error> {

@@ -21,6 +21,9 @@ pub struct Prediction {
     pub probabilities: Option<[Probability; 4]>,
     /// The probability that the word has an error. It is 0 or 1 for a certain transcription.
     pub mispronounced: Probability,
+    /// Whether the score allows for a recogniser's false alarms, as that of a model does that was
+    /// fitted on the recogniser's hypotheses.
+    pub allows_for_noise: bool,
     /// The errors of the best hypothesis from left to right, then the likelier of the others'.
     pub errors: Vec<GradedError>,
 }
@@ -51,6 +54,7 @@ impl Prediction {
                 Thresholds::ROUNDING.grade(score)
             },
             probabilities: None,
+            allows_for_noise: false,
             mispronounced: Probability::clamped((!errors.is_empty()).into()),
             errors,
         }
@@ -71,7 +75,7 @@ pub struct GradedError {
     #[serde(deserialize_with = "score")]
     pub severity: f64,
     /// How sure it is that the learner made the error: the probability of the hypotheses that have
-    /// it. Of the recogniser's [doubt](crate::Heard::doubt), half counts against it.
+    /// it, times one minus the square of the recogniser's [doubt](crate::Heard::doubt).
     pub confidence: Probability,
     /// What the severity rests on.
     pub evidence: Evidence,

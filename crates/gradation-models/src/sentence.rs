@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use phono_rules::{ExtraSpeech, Lexicon, Pronunciation, Utterance};
+use phono_rules::{ExtraSpeech, Lexicon, Pronunciation, Segment, Utterance};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -31,7 +31,7 @@ pub enum Background {
 pub enum Verdict {
     /// It was said, and graded.
     Graded(Word, Prediction),
-    /// It was said, and the predictor gives no score. It does not count towards the sentence's.
+    /// The predictor gives no score, or the word is lost in noise. It does not count towards the sentence's.
     Abstained(Word, Abstention),
     /// Nothing was heard for it, with a probability of 0.9 or more. It scores 4, but has no errors of pronunciation to practise.
     Skipped,
@@ -233,8 +233,19 @@ fn grade_word(
         .find(|&number| phones(number) == own.best().segments())
         .unwrap_or(0);
     let found = &cuts[hypothesis].words[index];
+    let all = &heard.hypotheses()[hypothesis].phones;
+    let beside = &all[found.span.start.saturating_sub(1)..all.len().min(found.span.end + 1)];
     let verdict = if found.accepted.is_empty() {
         Verdict::Unknown
+    } else if found.span.is_empty() && beside.contains(&Segment::NOISE) {
+        let noise = Word::new(
+            found.accepted.iter().cloned(),
+            Pronunciation::from(&[Segment::NOISE][..]),
+        )?;
+        Verdict::Abstained(
+            noise.with_spelling(&found.spelling),
+            Abstention::NotAssessed,
+        )
     } else if found.span.is_empty() && own.hypotheses()[0].probability.get() >= SURELY_SKIPPED {
         Verdict::Skipped
     } else {

@@ -172,6 +172,10 @@ impl Word {
         self
     }
 
+    pub(crate) fn neighbours(&self) -> [Option<Phone>; 2] {
+        [self.setting.previous, self.setting.next]
+    }
+
     pub(crate) fn is_narrow(&self) -> bool {
         self.setting.narrow
     }

@@ -84,14 +84,14 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
     let model = choose_model(args)?;
     let read_lexicon = |path: &PathBuf| {
-        Lexicon::parse(&read_text(path)?, args.notations.canonical())
+        args.notations
+            .parse_lexicon(&read_text(path)?)
             .with_context(|| path.display().to_string())
     };
     let mut lexicon = args.lexicon.as_ref().map(read_lexicon).transpose()?;
     let heard = || {
         args.notations
-            .heard()
-            .parse(args.heard.as_deref().unwrap_or_default())
+            .parse_heard(args.heard.as_deref().unwrap_or_default())
             .context("--heard")
     };
 
@@ -100,7 +100,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
         (_, Some(canonical), ..) => {
             let accepted = args
                 .notations
-                .canonical()
                 .parse_accepted(canonical)
                 .context("--canonical");
             let word =

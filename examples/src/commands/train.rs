@@ -39,11 +39,6 @@ pub struct Args {
     /// ratings are enough
     #[arg(long, value_name = "M.json", num_args = 0..=1, require_equals = true)]
     adapt: Option<Option<PathBuf>>,
-    /// Only learn how far the built-in model, or with --calibrate=M.json that one, should believe
-    /// the recogniser behind --hypotheses
-    #[arg(long, value_name = "M.json", num_args = 0..=1, require_equals = true, requires = "hypotheses")]
-    #[arg(conflicts_with_all = ["adapt", "recognised"])]
-    calibrate: Option<Option<PathBuf>>,
     /// What a recogniser heard, with the columns `item` and `heard`. It says what the phones that
     /// WORDS.csv marks as `X*` or `<unk>` became
     #[arg(long, value_name = "R.csv", requires = "words")]
@@ -82,10 +77,10 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         }
         None => {}
     }
-    let start = args.adapt.as_ref().or(args.calibrate.as_ref());
+    let start = args.adapt.as_ref();
     if args.predictor != Method::Default && (start.is_some() || args.recognised.is_some()) {
         bail!(
-            "--adapt, --calibrate and --recognised are for the default predictor, not `{}`",
+            "--adapt and --recognised are for the default predictor, not `{}`",
             args.predictor
         );
     }
@@ -100,9 +95,6 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     }
     let (examples, comparer) = (&loaded.study.train, args.study.policy.comparer());
     let fitted = match (args.predictor, base) {
-        (_, Some(base)) if args.calibrate.is_some() => {
-            base.calibrate_doubt(examples).map(Model::from)
-        }
         (Method::Default, base) => {
             let params = base
                 .as_ref()
@@ -125,9 +117,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         .map_err(with_hint)
         .with_context(|| loaded.source.clone())?;
     let model = match model {
-        Model::Default(grader) if args.calibrate.is_none() => {
-            grader.with_scale(args.study.scale.rating_scale()?).into()
-        }
+        Model::Default(grader) => grader.with_scale(args.study.scale.rating_scale()?).into(),
         other => other,
     };
     if let Some(path) = &args.out {
@@ -194,7 +184,7 @@ fn add_recognised(loaded: &mut Loaded, path: &Path, args: &Args) -> Result<()> {
 fn summarise<'a>(args: &Args, loaded: &'a Loaded, model: &'a Model) -> Summary<'a> {
     let (study, comparer, context) = (&loaded.study, model.comparer(), args.study.context);
     let grader = match model {
-        Model::Default(grader) if args.calibrate.is_none() => Some(grader),
+        Model::Default(grader) => Some(grader),
         _ => None,
     };
     let count = || {

@@ -275,38 +275,28 @@ fn accents_with_the_built_in_model() {
 
 #[test]
 #[ignore = "needs the real data"]
-fn the_documented_commands_make_the_built_in_model() {
+fn the_documented_command_makes_the_built_in_model() {
     let files = Files::new();
-    let (first, second) = (files.path("marked.json"), files.path("english.json"));
-    let train = |corpus: &str, options: &[&str]| {
-        let (words, ratings) = (
-            data(&format!("{corpus}/words.csv")),
-            data(&format!("{corpus}/ratings.csv")),
-        );
-        run(&[&["train", &words, &ratings, "--consensus", "mean"], options].concat()).unwrap();
-    };
-    train(
-        "marked",
-        &[
-            "--recognised",
-            &data("recognised/words.csv"),
-            "--out",
-            &first,
-        ],
+    let (words, ratings, out) = (
+        data("marked/words.csv"),
+        data("marked/ratings.csv"),
+        files.path("english.json"),
     );
-    train(
-        "recognised",
-        &[
-            "--hypotheses",
-            &data("recognised/hypotheses.csv"),
-            &format!("--calibrate={first}"),
-            "--out",
-            &second,
-        ],
-    );
+    run(&[
+        "train",
+        &words,
+        &ratings,
+        "--consensus",
+        "mean",
+        "--recognised",
+        &data("recognised/words.csv"),
+        "--out",
+        &out,
+    ])
+    .unwrap();
 
     // Another platform's logarithms can differ in the last bit, and so move a weight by one step.
-    let made = capt_examples::model_file::read_grader(Some(second.as_ref())).unwrap();
+    let made = capt_examples::model_file::read_grader(Some(out.as_ref())).unwrap();
     for example in load("recognised", true).0.train {
         let [made, built_in] =
             [&made, &Grader::english()].map(|grader| grader.grade(example.word()).unwrap().score);

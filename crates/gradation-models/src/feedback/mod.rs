@@ -14,7 +14,7 @@ pub use priority::{Occurrence, Position, Priority};
 
 use crate::{Error, GradedError, Prediction, Probability, Word};
 
-/// An error that makes another word is kept, however mild, from this confidence up.
+/// Below this confidence an error is unsure. From it up, one that makes another word is kept however mild.
 const SURE: f64 = 0.9;
 
 /// Such an error ranks as if it were at least this severe, since the listener is misled.
@@ -59,13 +59,13 @@ impl Default for Feedback<'_> {
 }
 
 impl<'a> Feedback<'a> {
-    /// Three priorities, tolerances of 1.5 and 2.4, a least confidence of 0.5, and no lexicon.
+    /// Three priorities, tolerances of 1.5 and 3.5, a least confidence of 0.5, and no lexicon.
     pub fn new() -> Self {
         Self {
             lexicon: None,
             limit: 3,
             tolerance: 1.5,
-            unsure_tolerance: 2.4,
+            unsure_tolerance: 3.5,
             confidence: Probability::clamped(0.5),
         }
     }
@@ -86,9 +86,11 @@ impl<'a> Feedback<'a> {
         Self { limit, ..self }
     }
 
-    /// An error is left out if its severity, or its word's score, is below `tolerance`. If it is
-    /// less than certain, its word must score `unsure` too, since a recogniser's mild errors are
-    /// mostly its own.
+    /// An error is left out if its severity, or its word's score, is below `tolerance`.
+    ///
+    /// A recogniser's mild errors are mostly its own. So as an error's confidence falls from 1 to 0.9,
+    /// the score that its word needs rises to `unsure`; or a quarter of the way there, if the score
+    /// [allows for noise](Prediction::allows_for_noise) already.
     ///
     /// # Errors
     /// [`Error::Setting`] unless both are from 1 to 4.
@@ -125,6 +127,20 @@ impl<'a> Feedback<'a> {
             .collect()
     }
 
+    /// The score that a word needs, for an error of this confidence to be worth raising.
+    fn bar(&self, word: &Word, prediction: &Prediction, confidence: f64) -> f64 {
+        let doubt = (1.0 - confidence * (1.0 - word.heard().doubt())) / (1.0 - SURE);
+        let caution = if prediction.allows_for_noise {
+            0.25
+        } else {
+            1.0
+        };
+        self.tolerance
+            + (self.unsure_tolerance - self.tolerance).max(0.0)
+                * caution
+                * doubt.clamp(0.0, 1.0).sqrt()
+    }
+
     /// Each flagged error, with the other word that it makes.
     fn select<'p>(
         &self,
@@ -143,8 +159,8 @@ impl<'a> Feedback<'a> {
                 } else {
                     error.confidence.get()
                 };
-                let severe = error.severity.min(prediction.score) >= self.tolerance
-                    && (wrong > 1.0 - 1e-9 || prediction.score >= self.unsure_tolerance);
+                let severe = error.severity >= self.tolerance
+                    && prediction.score >= self.bar(word, prediction, wrong);
                 if wrong < self.confidence.get() || !(severe || error.confidence.get() >= SURE) {
                     return None;
                 }

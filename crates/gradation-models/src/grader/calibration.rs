@@ -36,24 +36,14 @@ impl HeldOut<'_, '_> {
     }
 }
 
-/// What calibration may change.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope {
-    /// The links, the thresholds, and what counts as a typical speaker.
-    All,
-    /// The same, but the typical speaker stays.
-    Links,
-    /// Only how much less errors weigh as the hypotheses disagree on where they are. With more freedom the fit
-    /// follows the mildest hypothesis however improbable, or rates a doubtful error above a sure one.
-    Doubt,
-}
-
 /// Returns Pearson's r on the mispronounced words at each level of context that the words have.
+///
+/// What counts as a typical speaker is set only for a model that `is_new`.
 pub(super) fn calibrate(
     parts: &mut Parts,
     first: &Link,
     words: &[HeldOut],
-    scope: Scope,
+    is_new: bool,
 ) -> Result<[Option<f64>; 3], Error> {
     let base = parts.links.clone();
     let spoken: Vec<_> = words.iter().map(|word| word.row.example.word()).collect();
@@ -77,7 +67,7 @@ pub(super) fn calibrate(
         };
         let has_level = contexts.iter().any(|context| context.level() == level);
         parts.links[index] = if has_level {
-            fit_link(&prior, words, &covariates, scope)
+            fit_link(&prior, words, &covariates)
         } else {
             prior
         };
@@ -92,7 +82,7 @@ pub(super) fn calibrate(
                 .zip(&scores)
                 .map(|(word, &score)| Tally::of(score, word.row.mispronounced))
                 .collect();
-            if scope == Scope::All {
+            if is_new {
                 let mut all = Tally::default();
                 own.iter().for_each(|tally| all.merge(tally));
                 parts.typical = all
@@ -104,7 +94,7 @@ pub(super) fn calibrate(
         let wrong = words
             .iter()
             .zip(scores)
-            .filter(|(word, _)| word.row.wrong_share > 0.0);
+            .filter(|(word, _)| word.row.errors > 0);
         let (scores, rated): (Vec<f64>, Vec<f64>) = wrong
             .map(|(word, score)| (score, word.row.example.score()))
             .unzip();
@@ -112,7 +102,7 @@ pub(super) fn calibrate(
             .ok()
             .filter(|_| has_level)
             .map(|found| found.r());
-        if scope != Scope::Doubt && scores.len() >= ENOUGH_FOR_THRESHOLDS {
+        if scores.len() >= ENOUGH_FOR_THRESHOLDS {
             let grades = rated.iter().map(|&score| Thresholds::ROUNDING.grade(score));
             parts.thresholds[index] = Thresholds::fit(scores.into_iter().zip(grades))?;
         }
@@ -120,16 +110,11 @@ pub(super) fn calibrate(
     Ok(correlations)
 }
 
-fn fit_link(
-    prior: &Link,
-    words: &[HeldOut],
-    covariates: &[[f64; COVARIATES]],
-    scope: Scope,
-) -> Link {
+fn fit_link(prior: &Link, words: &[HeldOut], covariates: &[[f64; COVARIATES]]) -> Link {
     let ratings: f64 = words.iter().map(|word| word.row.target.weight).sum();
-    let free = |parameter| scope != Scope::Doubt || parameter == at::ERRORS + 2;
+
     let reach = DVector::from_fn(at::END, |parameter, _| {
-        f64::from(free(parameter)) / (Link::prior(parameter) + 0.1 * ratings)
+        1.0 / (Link::prior(parameter) + 0.1 * ratings)
     });
     let mut point = DVector::from_column_slice(prior.parameters());
     minimise(&mut point, &reach, EFFORT, |point, gradient| {

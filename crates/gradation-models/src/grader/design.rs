@@ -15,7 +15,7 @@ use super::features::{Channels, Ingredient, Shape, Template, WORD_CHANNELS};
 use super::link::{Burdens, Link, PLAIN, Reading, Target, at, bounded_exp};
 use super::minimise::{Effort, minimise};
 use crate::analysis::Analysis;
-use crate::{Example, GradedError, Word, direction, parallel};
+use crate::{Example, GradedError, Word, parallel};
 
 /// The rarest keys beyond this many are left out, which bounds time, memory and the model's size.
 const MAX_KEYS: usize = 200_000;
@@ -46,8 +46,8 @@ pub(super) struct Row<'a> {
     /// The probability of an error.
     pub mispronounced: f64,
     pub doubt: [f64; 2],
-    /// The best hypothesis's errors for each phone.
-    pub wrong_share: f64,
+    /// The number of errors in the best hypothesis.
+    pub errors: usize,
     /// The form of the same word with its marks [identified](Example::with_recognised).
     identified: Option<u32>,
 }
@@ -193,7 +193,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn add(&mut self, example: &'a Example, analysis: &Analysis) {
-        let (comparer, accepted) = (&self.base.comparer, example.word().accepted());
+        let comparer = &self.base.comparer;
         let form = self.add_form(example.word(), analysis);
         let identified = example
             .identified(comparer)
@@ -210,7 +210,7 @@ impl<'a> Builder<'a, '_> {
             target: Target::of(example),
             mispronounced: analysis.mispronounced().get(),
             doubt: analysis.doubt(example.word().heard()),
-            wrong_share: direction::wrong_share(errors, accepted[analysis.accepted].len()),
+            errors,
         });
     }
 

@@ -34,7 +34,8 @@ use crate::{
 /// Each error has a positive *burden*, learnt from rated errors that resemble it: the same rule, the
 /// same phones, phones of the same classes, the same place in the word, a like perceptual distance.
 /// A word's burdens add up, and their sum gives the probability of each grade. So an error that
-/// nobody has rated still gets a score, and one more error never lowers it.
+/// nobody has rated still gets a score, and an error that joins the others never lowers it. (An edit
+/// can also merge with an error, undo it, or bring another accepted pronunciation closer.)
 ///
 /// [`Grader::english`] is built in. [`GraderParams`] fits your own, or adapts that one. Clones share
 /// their data.
@@ -169,6 +170,7 @@ impl Grader {
                 .map(Probability::clamped),
             ),
             mispronounced,
+            allows_for_noise: parts.training.with_hypotheses > parts.training.words / 2,
             errors,
         })
     }

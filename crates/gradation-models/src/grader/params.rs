@@ -163,19 +163,4 @@ impl Grader {
         }
         self
     }
-
-    /// Learns how far to believe one recogniser, from rated words with its hypotheses.
-    ///
-    /// Only the treatment of doubt changes. A certain transcription keeps its score, so the
-    /// recogniser's false alarms cannot teach the model that real errors are harmless.
-    ///
-    /// # Errors
-    /// [`Error::Empty`] if no word has hypotheses, and as [`Fit::fit`].
-    pub fn calibrate_doubt<'a>(
-        &self,
-        examples: impl IntoIterator<Item = &'a Example>,
-    ) -> Result<Self, Error> {
-        training::calibrate_doubt(&self.0, examples.into_iter().collect())
-            .map(|parts| Self(Arc::new(parts)))
-    }
 }

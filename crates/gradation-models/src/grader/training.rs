@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
-use super::calibration::{HeldOut, Scope, calibrate};
+use super::calibration::{HeldOut, calibrate};
 use super::design::{Design, Point, Row};
 use super::link::{Link, Target, at};
 use super::minimise::Effort;
@@ -40,6 +40,8 @@ pub struct Training {
     pub words: usize,
     /// Those with an error.
     pub mispronounced: usize,
+    /// Those with a recogniser's rival hypotheses.
+    pub with_hypotheses: usize,
     /// Their named speakers.
     pub speakers: usize,
     /// The strength of the ridge.
@@ -96,46 +98,27 @@ pub(super) fn fit(
     )?;
     progress(steps - 1, steps);
 
-    let scope = if base.training.words == 0 {
-        Scope::All
-    } else {
-        Scope::Links
-    };
     let held_out = validation.map_or_else(Vec::new, |validation| validation.words);
     parts.training = Training {
         words: design.rows.len(),
-        mispronounced: design
+        mispronounced: design.rows.iter().filter(|row| row.errors > 0).count(),
+        with_hypotheses: design
             .rows
             .iter()
-            .filter(|row| row.wrong_share > 0.0)
+            .filter(|row| row.example.word().heard().hypotheses().len() > 1)
             .count(),
         speakers: by_speaker(&design.rows)
             .filter(|rows| rows[0].example.word().speaker().is_some())
             .count(),
         ridge,
-        held_out: calibrate(&mut parts, &Link::new(point.as_slice()), &held_out, scope)?,
+        held_out: calibrate(
+            &mut parts,
+            &Link::new(point.as_slice()),
+            &held_out,
+            base.training.words == 0,
+        )?,
     };
     progress(steps, steps);
-    Ok(parts)
-}
-
-pub(super) fn calibrate_doubt(base: &Parts, examples: Vec<&Example>) -> Result<Parts, Error> {
-    if examples
-        .iter()
-        .all(|example| example.word().heard().hypotheses().len() == 1)
-    {
-        return Err(Error::Empty("rated word with a recogniser's hypotheses"));
-    }
-    let design = Design::new(&in_order(examples)?, base, &[]);
-    check(&design.rows)?;
-    let burdens = design.burdens(design.start(&base.links[0]).as_slice());
-    let words: Vec<_> = design
-        .rows
-        .iter()
-        .map(|row| hold_out(&design, row, &burdens))
-        .collect();
-    let mut parts = base.clone();
-    calibrate(&mut parts, &base.links[0], &words, Scope::Doubt)?;
     Ok(parts)
 }
 
@@ -143,10 +126,7 @@ fn check(rows: &[Row]) -> Result<(), Error> {
     if rows.iter().all(|row| row.mispronounced == 0.0) {
         return Err(Error::NoExamples);
     }
-    direction::check(
-        rows.iter()
-            .map(|row| (row.wrong_share, row.example.score())),
-    )
+    direction::check(rows.iter().map(|row| (row.errors, row.example)))
 }
 
 /// Sorts the examples by speaker, utterance and a hash of their content. Floating-point sums then
@@ -170,6 +150,7 @@ fn in_order(examples: Vec<&Example>) -> Result<Vec<&Example>, Error> {
             word.accepted(),
             word.spelling(),
             word.is_narrow(),
+            word.neighbours(),
             example.recognised(),
         )
             .hash(&mut hasher);

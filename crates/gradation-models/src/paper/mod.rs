@@ -43,11 +43,7 @@ impl<'a> Corpus<'a> {
             let comparisons = parallel::map(batch, |example| example.word().compare(comparer));
             for (&example, comparison) in batch.iter().zip(&comparisons) {
                 let Ok(comparison) = comparison else { continue };
-                let phones = example.word().accepted()[comparison.accepted()].len();
-                trend.push((
-                    direction::wrong_share(comparison.errors().len(), phones),
-                    example.score(),
-                ));
+                trend.push((comparison.errors().len(), example));
                 let mut number = |rule| {
                     let next = numbers.len() as u32;
                     *numbers.entry(rule).or_insert(next)

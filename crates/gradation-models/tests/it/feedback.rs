@@ -101,6 +101,18 @@ fn a_misread_word_gives_no_sound_to_practise() {
 }
 
 #[test]
+fn a_nearly_certain_error_is_treated_as_a_certain_one() {
+    assert_eq!(priorities(Feedback::new(), &[think(0.9999)]).len(), 1);
+}
+
+#[test]
+fn a_recogniser_that_believes_none_of_its_hypotheses_is_kept_quiet() {
+    let heard = Heard::from_probabilities([("m aa".parse().unwrap(), 0.001)]).unwrap();
+    let word = think(1.0).with_heard(heard).unwrap();
+    assert!(Feedback::new().flagged(&word, &graded(&word)).is_empty());
+}
+
+#[test]
 fn a_doubtful_error_is_kept_quiet() {
     assert!(priorities(Feedback::new().with_lexicon(&lexicon()), &[think(0.55)]).is_empty());
 }

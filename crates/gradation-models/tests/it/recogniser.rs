@@ -48,7 +48,7 @@ fn an_error_is_as_sure_as_the_hypotheses_that_have_it() {
     assert_eq!(prediction.errors[1].hypothesis, 1);
 }
 
-/// Three quarters of the known half, and of the other half as much again, halved.
+/// Three quarters of the hypotheses, times 1 - 0.5².
 #[test]
 fn missing_mass_lowers_confidence_and_never_raises_the_score() {
     let prediction = graded(&think(
@@ -90,6 +90,22 @@ fn doubt_between_two_errors_is_no_doubt_that_there_is_one() {
     );
     let flagged = gradation_models::Feedback::new().flagged(&word, &prediction);
     assert_eq!(flagged, [&prediction.errors[0]]);
+}
+
+#[test]
+fn the_score_lies_between_those_of_the_hypotheses() {
+    for pair in [
+        ["s ih ng k", "s ih ng"],
+        ["s ih ng k", "th iy ng k"],
+        ["s ih1 ng k", "s ih0 ng k"],
+    ] {
+        let [a, b] = pair.map(|text| graded(&word("th ih ng k", text)).score);
+        let both = graded(&think(heard(&pair.map(|text| (text, 0.5))).unwrap())).score;
+        assert!(
+            a.min(b) - 1e-9 <= both && both <= a.max(b) + 1e-9,
+            "{pair:?}"
+        );
+    }
 }
 
 #[test]

@@ -56,6 +56,14 @@ fn a_word_that_may_have_been_said_is_not_skipped() {
 }
 
 #[test]
+fn noise_is_not_graded_as_skipping() {
+    assert_eq!(
+        grade("ships take cars", phones("spn"), Background::None).score(),
+        None
+    );
+}
+
+#[test]
 fn extra_speech_is_reported_and_not_scored() {
     let plain = grade("take home", phones("t ey k hh ow m"), Background::None);
     let filled = grade(

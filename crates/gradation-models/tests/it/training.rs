@@ -75,6 +75,27 @@ fn reversed_ratings_are_refused_until_the_scale_says_so() {
 }
 
 #[test]
+fn reversed_ratings_are_refused_where_every_word_has_one_error() {
+    let examples = |accented: f64, wrong: f64| {
+        let pair = |start| {
+            [("iy*", accented), ("aa", wrong)].map(|(vowel, rating)| {
+                rated(
+                    word(&format!("{start} iy m"), &format!("{start} {vowel} m")),
+                    &[rating],
+                )
+            })
+        };
+        Vec::from_iter(
+            ["b", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "t"]
+                .into_iter()
+                .flat_map(pair),
+        )
+    };
+    assert!(Method::Maximum.fit(&examples(1.0, 4.0)).is_ok());
+    assert_fails(Method::Maximum.fit(&examples(4.0, 1.0)), "reversed");
+}
+
+#[test]
 fn adapting_follows_the_new_ratings_and_keeps_what_they_do_not_touch() {
     let adapted = GraderParams::adapting(&Grader::english())
         .fit(&corpus([1.0, 4.0, 2.0]))
