@@ -8,6 +8,7 @@ pub mod options;
 pub mod output;
 pub mod program;
 pub mod progress;
+pub mod prompt;
 pub mod ratings;
 pub mod real_data;
 pub mod report;

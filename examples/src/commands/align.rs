@@ -8,13 +8,14 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Parser};
-use phono_rules::{Comparer, Lexicon, Pronunciation, RuleCounts, WordContext};
+use phono_rules::{Comparer, Lexicon, RuleCounts, WordContext};
 
 use crate::options::{NotationOptions, PolicyOption};
 use crate::program::note;
 use crate::progress::Progress;
+use crate::prompt::{self, PromptOptions};
 use crate::save;
-use crate::table::{Table, read_text};
+use crate::table::Table;
 use crate::words::{WordRow, WordRows};
 use listing::Listing;
 
@@ -38,18 +39,8 @@ pub struct Args {
     /// A table with the columns `canonical` and `heard`, and optionally `item` and `word`
     #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
     words: Option<PathBuf>,
-    /// One word's phones; separate several accepted pronunciations with " | "
-    #[arg(long, value_name = "PHONES", group = "prompt", requires = "heard")]
-    canonical: Option<String>,
-    /// The word's spelling, so that its weak forms are accepted
-    #[arg(long, requires = "canonical")]
-    word: Option<String>,
-    /// A sentence, whose words are looked up in the lexicon and found in what was heard
-    #[arg(long, group = "prompt", requires_all = ["heard", "lexicon"])]
-    text: Option<String>,
-    /// The phones that were heard
-    #[arg(long, value_name = "PHONES", requires = "prompt")]
-    heard: Option<String>,
+    #[command(flatten)]
+    single: PromptOptions,
     /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary
     #[arg(long, value_name = "FILE", requires = "lookup")]
     lexicon: Option<PathBuf>,
@@ -79,15 +70,15 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
         return print_network(args, &comparer, limit, out).map(|()| ExitCode::SUCCESS);
     }
     let mut listing = Listing::new(comparer.policy(), args.json);
-    match (&args.canonical, &args.text) {
-        (Some(canonical), _) => {
-            let item = args.word.as_deref().unwrap_or("1");
-            if let Err(error) = align_word(args, &comparer, item, canonical, &mut listing) {
+    match (&args.single.canonical, &args.single.text) {
+        (Some(_), _) => {
+            let item = args.single.item();
+            if let Err(error) = align_word(args, &comparer, item, &mut listing) {
                 listing.bad_row(item, &error)?;
             }
         }
         (_, Some(text)) => {
-            let heard = heard_option(args)?;
+            let heard = args.single.heard(args.notations)?;
             listing.utterance(
                 &comparer.compare_utterance(text, &read_lexicon(args)?, &heard)?,
                 &heard,
@@ -98,22 +89,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
     listing.finish(out)
 }
 
-fn align_word(
-    args: &Args,
-    comparer: &Comparer,
-    item: &str,
-    canonical: &str,
-    listing: &mut Listing,
-) -> Result<()> {
-    let accepted = args
-        .notations
-        .parse_accepted(canonical)
-        .context("--canonical")?;
-    let heard = heard_option(args)?;
+fn align_word(args: &Args, comparer: &Comparer, item: &str, listing: &mut Listing) -> Result<()> {
+    let accepted = args.single.accepted(args.notations)?;
+    let heard = args.single.heard(args.notations)?;
     let comparison = comparer.compare_in(
         &accepted,
         &heard,
-        args.word
+        args.single
+            .word
             .as_deref()
             .map(WordContext::from)
             .unwrap_or_default(),
@@ -188,12 +171,6 @@ fn compare(comparer: &Comparer, word: &WordRow<'_>) -> Result<phono_rules::Compa
     compared.map_err(|error| word.row.error(error))
 }
 
-fn heard_option(args: &Args) -> Result<Pronunciation> {
-    args.notations
-        .parse_heard(args.heard.as_deref().unwrap_or_default())
-        .context("--heard")
-}
-
 fn read_table(args: &Args) -> Result<Table> {
     args.words.as_ref().map_or_else(
         || {
@@ -206,10 +183,5 @@ fn read_table(args: &Args) -> Result<Table> {
 
 fn read_lexicon(args: &Args) -> Result<Lexicon> {
     let path = args.lexicon.as_deref().context("--lexicon is needed")?;
-    let lexicon = args
-        .notations
-        .parse_lexicon(&read_text(path)?)
-        .with_context(|| path.display().to_string())?;
-    ensure!(!lexicon.is_empty(), "{} has no words", path.display());
-    Ok(lexicon)
+    prompt::read_lexicon(path, args.notations)
 }

@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Parser;
 use gradation_models::{
     Background, ContextLevel, DistanceGrader, Feedback, GradedSentence, Grader, Model, Predictor,
@@ -22,7 +22,8 @@ use crate::model_file::read_model;
 use crate::options::NotationOptions;
 use crate::program::note;
 use crate::progress::Progress;
-use crate::table::{Table, read_text};
+use crate::prompt::{self, PromptOptions};
+use crate::table::Table;
 use crate::words::{WordRows, context_columns};
 use sheet::{Line, Sheet};
 
@@ -38,18 +39,8 @@ pub struct Args {
     /// and `utterance`
     #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
     words: Option<PathBuf>,
-    /// One word's phones; separate several accepted pronunciations with " | "
-    #[arg(long, value_name = "PHONES", group = "prompt", requires = "heard")]
-    canonical: Option<String>,
-    /// That word's spelling, so that its weak forms are accepted
-    #[arg(long, requires = "canonical")]
-    word: Option<String>,
-    /// A sentence, whose words are looked up in the lexicon and found in what was heard
-    #[arg(long, group = "prompt", requires_all = ["heard", "lexicon"])]
-    text: Option<String>,
-    /// The phones that were heard
-    #[arg(long, value_name = "PHONES", requires = "prompt")]
-    heard: Option<String>,
+    #[command(flatten)]
+    single: PromptOptions,
     /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary. Feedback names the words in it that
     /// an error makes
     #[arg(long, value_name = "FILE")]
@@ -83,44 +74,33 @@ pub struct Args {
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
     let model = choose_model(args)?;
-    let read_lexicon = |path: &PathBuf| {
-        args.notations
-            .parse_lexicon(&read_text(path)?)
-            .with_context(|| path.display().to_string())
-    };
-    let mut lexicon = args.lexicon.as_ref().map(read_lexicon).transpose()?;
-    let heard = || {
-        args.notations
-            .parse_heard(args.heard.as_deref().unwrap_or_default())
-            .context("--heard")
-    };
+    let (single, notations) = (&args.single, args.notations);
+    let mut lexicon = args
+        .lexicon
+        .as_deref()
+        .map(|path| prompt::read_lexicon(path, notations))
+        .transpose()?;
 
-    let sheet = match (&args.words, &args.canonical, &args.text, &lexicon) {
+    let sheet = match (&args.words, &single.canonical, &single.text, &lexicon) {
         (Some(path), ..) => grade_table(args, &model, &Table::read(path)?)?,
-        (_, Some(canonical), ..) => {
-            let accepted = args
-                .notations
-                .parse_accepted(canonical)
-                .context("--canonical");
-            let word =
-                accepted.and_then(|accepted| Ok(args.notations.word(accepted, &heard()?)?));
-            let word = word.map(|word| {
-                args.word
-                    .iter()
-                    .fold(word, |word, spelling| word.with_spelling(spelling))
-            });
+        (_, Some(_), ..) => {
+            let read = || {
+                let word =
+                    notations.word(single.accepted(notations)?, &single.heard(notations)?)?;
+                Ok(single
+                    .word
+                    .as_deref()
+                    .into_iter()
+                    .fold(word, Word::with_spelling))
+            };
             Sheet::of_words(
-                vec![Line::grade(
-                    args.word.as_deref().unwrap_or("1"),
-                    word,
-                    &model,
-                )],
+                vec![Line::grade(single.item(), read(), &model)],
                 &model,
                 args.context,
             )
         }
         (_, _, Some(text), Some(lexicon)) => {
-            grade_sentence(args, &model, text, lexicon, &heard()?)?
+            grade_sentence(args, &model, text, lexicon, &single.heard(notations)?)?
         }
         _ => {
             note(

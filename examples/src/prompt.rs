@@ -1,0 +1,55 @@
+//! One word or sentence on the command line, in place of a table.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use phono_rules::{Lexicon, Pronunciation};
+
+use crate::options::NotationOptions;
+use crate::table::read_text;
+
+/// `--canonical`, `--word`, `--text` and `--heard`. The program must also have `--lexicon`.
+#[derive(Debug, Clone, Args)]
+pub struct PromptOptions {
+    /// One word's phones; separate several accepted pronunciations with " | "
+    #[arg(long, value_name = "PHONES", group = "prompt", requires = "heard")]
+    pub canonical: Option<String>,
+    /// That word's spelling, so that its weak forms are accepted
+    #[arg(long, requires = "canonical")]
+    pub word: Option<String>,
+    /// A sentence, whose words are looked up in the lexicon and found in what was heard
+    #[arg(long, group = "prompt", requires_all = ["heard", "lexicon"])]
+    pub text: Option<String>,
+    /// The phones that were heard
+    #[arg(long, value_name = "PHONES", requires = "prompt")]
+    heard: Option<String>,
+}
+
+impl PromptOptions {
+    /// What the one word is called in the output.
+    pub fn item(&self) -> &str {
+        self.word.as_deref().unwrap_or("1")
+    }
+
+    /// The accepted pronunciations in `--canonical`.
+    pub fn accepted(&self, notations: NotationOptions) -> Result<Vec<Pronunciation>> {
+        notations
+            .parse_accepted(self.canonical.as_deref().unwrap_or_default())
+            .context("--canonical")
+    }
+
+    /// The phones in `--heard`.
+    pub fn heard(&self, notations: NotationOptions) -> Result<Pronunciation> {
+        notations
+            .parse_heard(self.heard.as_deref().unwrap_or_default())
+            .context("--heard")
+    }
+}
+
+/// Reads the file that `--lexicon` names.
+pub fn read_lexicon(path: &Path, notations: NotationOptions) -> Result<Lexicon> {
+    notations
+        .parse_lexicon(&read_text(path)?)
+        .with_context(|| path.display().to_string())
+}
