@@ -20,7 +20,7 @@ const RIDGE_FACTOR: f64 = 2.5;
 const RIDGE_TRIES: usize = 6;
 
 /// Cross-validation and calibration set a few dozen numbers, for which this many words are plenty.
-const SAMPLE: usize = 60_000;
+const SAMPLE: usize = 30_000;
 
 const FOLD_EFFORT: Effort = Effort {
     steps: 20,
@@ -30,6 +30,9 @@ const FINAL_EFFORT: Effort = Effort {
     steps: 40,
     gain: 2e-5,
 };
+
+/// Past this many words, a fit gets only a fold's effort. Later steps refine the rarest keys alone.
+const LARGE: usize = 200_000;
 
 /// What a [`Grader`](crate::Grader) was last fitted on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -81,7 +84,11 @@ pub(super) fn fit(
         &base.links[0],
         &design.targets(|_| true),
         ridge,
-        FINAL_EFFORT,
+        if design.rows.len() > LARGE {
+            FOLD_EFFORT
+        } else {
+            FINAL_EFFORT
+        },
     );
     let mut parts = base.clone();
     let changes = design

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use phono_rules::Rule;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::features::{Channels, Shape, Template};
-use crate::{Evidence, sorted_map};
+use crate::{Error, Evidence, Model};
 
 /// Weights are whole multiples of this. They are then short in a file, and read back exactly.
 const STEP: f32 = 1.0 / 1024.0;
@@ -143,14 +143,50 @@ impl fmt::Debug for Weights {
     }
 }
 
+/// One flat list with six numbers for each key, in rising order: how far it is past the key before, its
+/// count, and its weights. That is much shorter than nested lists, and so quicker to read at start-up.
 impl Serialize for Weights {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        sorted_map::serialize(&self.0.all, serializer)
+        let mut entries: Vec<_> = self.0.all.iter().collect();
+        entries.sort_unstable_by_key(|entry| entry.0);
+        let (mut numbers, mut previous) = (Vec::<i64>::new(), 0);
+        for (&key, &(count, weights)) in entries {
+            numbers.extend(
+                [(key - previous) as i64, count.into()]
+                    .into_iter()
+                    .chain(weights.map(i64::from)),
+            );
+            previous = key;
+        }
+        numbers.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Weights {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        sorted_map::deserialize(deserializer).map(Self::new)
+        let numbers = Vec::<i64>::deserialize(deserializer)?;
+        let (rows, rest) = numbers.as_chunks::<6>();
+        Error::limit("entries in a model", rows.len(), Model::MAX_ENTRIES)
+            .map_err(de::Error::custom)?;
+        let mut all = FxHashMap::with_capacity_and_hasher(rows.len(), Default::default());
+        let mut key = 0_i64;
+        for (index, &[step, count, a, b, c, d]) in rows.iter().enumerate() {
+            let mut read = || {
+                key = key
+                    .checked_add(step)
+                    .filter(|_| step >= i64::from(index > 0))?;
+                let [a, b, c, d] = [a, b, c, d].map(|weight| i16::try_from(weight).ok());
+                Some((key as u64, (u32::try_from(count).ok()?, [a?, b?, c?, d?])))
+            };
+            let (key, entry) = read().ok_or_else(|| {
+                de::Error::custom(format_args!("entry {index} of the weights is out of range"))
+            })?;
+            all.insert(key, entry);
+        }
+        if rest.is_empty() {
+            Ok(Self::new(all))
+        } else {
+            Err(de::Error::custom("the weights end within an entry"))
+        }
     }
 }
