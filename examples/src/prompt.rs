@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use phono_rules::{Lexicon, Pronunciation};
 
@@ -49,7 +49,13 @@ impl PromptOptions {
 
 /// Reads the file that `--lexicon` names.
 pub fn read_lexicon(path: &Path, notations: NotationOptions) -> Result<Lexicon> {
-    notations
+    let lexicon = notations
         .parse_lexicon(&read_text(path)?)
-        .with_context(|| path.display().to_string())
+        .with_context(|| path.display().to_string())?;
+    ensure!(
+        !lexicon.is_empty(),
+        "{}: the lexicon has no words",
+        path.display()
+    );
+    Ok(lexicon)
 }
