@@ -3,23 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use gradation_models::{Error, Grader, Model};
+use gradation_models::{Grader, Model};
 
 use crate::table::read_text;
 
 /// The model in a file that `train` wrote.
 pub fn read_model(path: &Path) -> Result<Model> {
-    let named = || format!("cannot use the model {}", path.display());
-    let count = path.metadata().map_or(0, |file| file.len()) as usize;
-    if count > Model::MAX_BYTES {
-        return Err(Error::Limit {
-            what: "bytes",
-            count,
-            limit: Model::MAX_BYTES,
-        })
-        .with_context(named);
-    }
-    Model::from_json(&read_text(path)?).with_context(named)
+    Model::from_json(&read_text(path)?)
+        .with_context(|| format!("cannot use the model {}", path.display()))
 }
 
 /// The default predictor in a file, or without one the built-in model.

@@ -77,14 +77,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         }
         None => {}
     }
-    let start = args.adapt.as_ref();
-    if args.predictor != Method::Default && (start.is_some() || args.recognised.is_some()) {
+    if args.predictor != Method::Default && (args.adapt.is_some() || args.recognised.is_some()) {
         bail!(
             "--adapt and --recognised are for the default predictor, not `{}`",
             args.predictor
         );
     }
-    let base = start.map(|path| read_grader(path.as_deref())).transpose()?;
+    let base = args
+        .adapt
+        .as_ref()
+        .map(|path| read_grader(path.as_deref()))
+        .transpose()?;
 
     let mut loaded = args.study.load(Needs {
         group: args.recognised.as_ref().map(|_| "item"),
@@ -106,20 +109,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             } else {
                 params.with_comparer(comparer)
             };
+            let scale = args.study.scale.rating_scale()?;
             let progress = Progress::new("training");
             params
                 .fit_with_progress(examples, |done, total| progress.set(done, total))
-                .map(Model::from)
+                .map(|grader| grader.with_scale(scale).into())
         }
         (method, _) => method.with_comparer(comparer).fit(examples),
     };
     let model = fitted
         .map_err(with_hint)
         .with_context(|| loaded.source.clone())?;
-    let model = match model {
-        Model::Default(grader) => grader.with_scale(args.study.scale.rating_scale()?).into(),
-        other => other,
-    };
     if let Some(path) = &args.out {
         write_file(path, model.to_json() + "\n")?;
     }
