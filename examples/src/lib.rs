@@ -13,6 +13,7 @@ pub mod ratings;
 pub mod real_data;
 pub mod report;
 pub mod save;
+pub mod speechocean;
 pub mod study;
 pub mod table;
 pub mod words;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use gradation_models::{RatingScale, Word};
+use gradation_models::{Heard, RatingScale};
 use kappa_agreement::{MAX_MAGNITUDE, Scale};
 use phono_rules::{Comparer, EntryError, Lexicon, Notation, ParseError, Policy, Pronunciation};
 
@@ -26,16 +26,16 @@ impl NotationOptions {
         self.notation
     }
 
-    /// A word from phones in these notations. Where both are one phonetic alphabet, a difference of
-    /// detail is taken to be meant.
-    pub fn word(
-        self,
-        accepted: impl IntoIterator<Item = Pronunciation>,
-        heard: &Pronunciation,
-    ) -> Result<Word, gradation_models::Error> {
+    /// What was heard. Where both sides are in one phonetic alphabet, a difference of detail is
+    /// taken to be meant.
+    pub fn evidence(self, heard: &Pronunciation) -> Heard {
         let is_narrow = self.canonical() == self.heard()
             && matches!(self.notation, Notation::Ipa | Notation::Xsampa);
-        Word::new(accepted, heard).map(|word| if is_narrow { word.narrow() } else { word })
+        if is_narrow {
+            Heard::from(heard).narrow()
+        } else {
+            heard.into()
+        }
     }
 
     /// The notation of the heard phones.
@@ -82,7 +82,8 @@ fn notation_parser() -> impl TypedValueParser<Value = Notation> {
 /// `--policy`.
 #[derive(Debug, Clone, Copy, Default, Args)]
 pub struct PolicyOption {
-    /// Which differences are errors: default, strict, non-rhotic, cot-caught or non-rhotic-cot-caught
+    /// Which differences are errors: default, careful (a dropped -ed or -s counts), strict, or
+    /// non-rhotic, cot-caught or non-rhotic-cot-caught, each also with careful- before it
     #[arg(long, default_value_t)]
     pub policy: Policy,
 }

@@ -9,7 +9,7 @@ use phono_rules::{Lexicon, Pronunciation};
 use crate::options::NotationOptions;
 use crate::table::read_text;
 
-/// `--canonical`, `--word`, `--text` and `--heard`. The program must also have `--lexicon`.
+/// `--canonical`, `--word`, `--text` and `--heard`.
 #[derive(Debug, Clone, Args)]
 pub struct PromptOptions {
     /// One word's phones; separate several accepted pronunciations with " | "
@@ -19,7 +19,7 @@ pub struct PromptOptions {
     #[arg(long, requires = "canonical")]
     pub word: Option<String>,
     /// A sentence, whose words are looked up in the lexicon and found in what was heard
-    #[arg(long, group = "prompt", requires_all = ["heard", "lexicon"])]
+    #[arg(long, group = "prompt", requires = "heard")]
     pub text: Option<String>,
     /// The phones that were heard
     #[arg(long, value_name = "PHONES", requires = "prompt")]
@@ -47,8 +47,11 @@ impl PromptOptions {
     }
 }
 
-/// Reads the file that `--lexicon` names.
-pub fn read_lexicon(path: &Path, notations: NotationOptions) -> Result<Lexicon> {
+/// Reads the file that `--lexicon` names, or without one gives the built-in lexicon.
+pub fn read_lexicon(path: Option<&Path>, notations: NotationOptions) -> Result<Lexicon> {
+    let Some(path) = path else {
+        return Ok(Lexicon::english());
+    };
     let lexicon = notations
         .parse_lexicon(&read_text(path)?)
         .with_context(|| path.display().to_string())?;

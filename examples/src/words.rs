@@ -40,9 +40,10 @@ impl WordRow<'_> {
 
     /// The row as a word to grade, with its spelling, speaker and utterance.
     pub fn to_word(&self) -> Result<Word> {
-        let word = self
-            .notations
-            .word(self.canonical.iter().cloned(), &self.heard);
+        let word = Word::new(
+            self.canonical.iter().cloned(),
+            self.notations.evidence(&self.heard),
+        );
         let word = word.map_err(|error| self.row.error(error))?;
         let word = self
             .spelling

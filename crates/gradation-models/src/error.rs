@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use phono_rules::Rule;
+use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 /// Why a word, an example or a model was refused.
@@ -167,6 +169,25 @@ pub enum Error {
     /// Stored data is not what was saved.
     #[error("damaged, or not saved by this library: {0}")]
     Damaged(String),
+}
+
+/// Why a predictor gives no score.
+#[derive(Debug, Clone, PartialEq, Eq, Error, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Abstention {
+    /// Noise (`spn`) hides all or part of the word, so nobody knows how it was said.
+    #[error("noise hides the word, so it is not assessed")]
+    NotAssessed,
+    /// No rated word had this spelling and transcription.
+    #[error("no rated word was said this way")]
+    UnseenTranscription,
+    /// No rated word had this rule.
+    #[error("no rated word has the rule {0}")]
+    UnseenRule(Rule),
+    /// A reason of the predictor's own.
+    #[error("{0}")]
+    Other(String),
 }
 
 /// The largest magnitude of a score. Only a linear model leaves 1 to 4 at all.

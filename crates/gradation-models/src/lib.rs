@@ -1,49 +1,42 @@
 #![doc = include_str!("../README.md")]
 
-mod analysis;
-mod by_distance;
-mod context;
-mod direction;
-mod error;
-mod example;
+// The stages from evidence to feedback, in order.
+mod evidence;
+
+mod belief;
+mod severity;
+
+mod grading;
+
 mod feedback;
-mod folds;
-mod grade;
-mod grader;
-mod heard;
-mod method;
+
+// Where models come from, and what all stages share.
+mod error;
 mod model;
 mod paper;
 mod parallel;
-mod perception;
-mod prediction;
-mod predictor;
-mod probability;
-mod rating_scale;
-mod sentence;
-mod sorted_map;
-mod thresholds;
-mod word;
+mod scale;
+mod training;
 
-pub use by_distance::DistanceGrader;
-pub use context::{Context, ContextLevel, Tally};
-pub use error::Error;
-pub use example::Example;
-pub use feedback::{Contrast, Feedback, Occurrence, Position, Priority};
-pub use folds::speaker_folds;
-pub use grade::Grade;
-pub use grader::{Grader, GraderParams, Ingredient, Training};
-pub use heard::{Heard, Hypothesis};
-pub use method::{Method, MethodParams};
+pub use error::{Abstention, Error};
+pub use evidence::{Heard, Hypothesis, Mitigation, Word};
+pub use feedback::{Contrast, Feedback, Occurrence, Position, Priority, StressAdvice};
+pub use grading::by_distance::DistanceGrader;
+pub use grading::context::{Context, ContextLevel, Tally};
+pub use grading::grader::Grader;
+pub use grading::prediction::{GradedError, Prediction};
+pub use grading::predictor::{Predictor, predict_all};
+pub use grading::sentence::{Background, GradedSentence, SentenceWord, Verdict};
 pub use model::Model;
 pub use paper::{LinearRegression, Lookup, MaximumRule, RuleSolution, RuleSystem};
-pub use prediction::{Abstention, Evidence, GradedError, Prediction};
-pub use predictor::{Fit, Predictor, predict_all};
-pub use probability::Probability;
-pub use rating_scale::RatingScale;
-pub use sentence::{Background, GradedSentence, SentenceWord, Verdict};
-pub use thresholds::Thresholds;
-pub use word::Word;
+pub use scale::{Grade, Probability, RatingScale, Thresholds};
+pub use severity::features::Ingredient;
+pub use severity::weights::Evidence;
+pub use training::example::{Example, Fit};
+pub use training::fit::Training;
+pub use training::folds::speaker_folds;
+pub use training::method::{Method, MethodParams};
+pub use training::params::GraderParams;
 
 /// The crate whose distances the graders use.
 pub use perceptual_distance;

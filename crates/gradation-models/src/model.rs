@@ -5,13 +5,14 @@ use std::sync::Arc;
 use phono_rules::Comparer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::by_distance::ByDistance;
-use crate::grader::Parts;
-use crate::paper::{Linear, Maximum, Table};
-use crate::{
-    Abstention, Context, DistanceGrader, Error, Grader, LinearRegression, Lookup, MaximumRule,
-    Prediction, Predictor, Word,
-};
+use crate::error::{Abstention, Error};
+use crate::evidence::Word;
+use crate::grading::by_distance::{ByDistance, DistanceGrader};
+use crate::grading::context::{Context, Tally};
+use crate::grading::grader::{Grader, Parts};
+use crate::grading::prediction::Prediction;
+use crate::grading::predictor::Predictor;
+use crate::paper::{Linear, LinearRegression, Lookup, Maximum, MaximumRule, Table};
 
 /// Any of this crate's predictors, as read from a file.
 ///
@@ -45,9 +46,9 @@ pub enum Model {
 
 impl Model {
     /// The format that this library writes. It reads this and every earlier one.
-    pub const FORMAT_VERSION: u64 = 1;
+    pub const FORMAT_VERSION: u64 = 2;
     /// The most rules, transcriptions or keys in a model.
-    pub const MAX_ENTRIES: usize = crate::RuleSystem::MAX_RULES;
+    pub const MAX_ENTRIES: usize = crate::paper::RuleSystem::MAX_RULES;
     /// The most bytes that [`Self::from_json`] reads.
     pub const MAX_BYTES: usize = 1 << 30;
 
@@ -112,7 +113,8 @@ struct Envelope<P> {
 
 fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
     match u64::deserialize(deserializer)? {
-        Model::FORMAT_VERSION => Ok(Model::FORMAT_VERSION),
+        // Format 2 only adds fields, whose defaults give format 1's behaviour.
+        known @ 1..=Model::FORMAT_VERSION => Ok(known),
         0 => Err(de::Error::custom("there is no format version 0")),
         found => Err(de::Error::custom(newer(found))),
     }
@@ -205,6 +207,14 @@ impl Predictor for Model {
     #[inline]
     fn predict(&self, word: &Word, context: &Context) -> Result<Prediction, Abstention> {
         self.predictor().predict(word, context)
+    }
+
+    fn predict_together(
+        &self,
+        words: &[&Word],
+        contexts: &mut dyn FnMut(&[Tally]) -> Vec<Context>,
+    ) -> Vec<Result<Prediction, Abstention>> {
+        self.predictor().predict_together(words, contexts)
     }
 
     fn comparer(&self) -> Comparer {

@@ -1,10 +1,12 @@
 //! From what should have been said and what was heard, to the errors.
 
 mod result;
+mod stress;
 
 use serde::{Deserialize, Serialize};
 
 pub use result::{Comparison, Forgiven};
+pub use stress::MisplacedStress;
 
 use crate::alignment::check_length;
 use crate::policy::Word;

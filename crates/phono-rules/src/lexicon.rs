@@ -1,11 +1,15 @@
 //! Words and their accepted pronunciations.
 
+#[cfg(feature = "english")]
+mod english;
 mod line;
 mod numbers;
 mod phrase;
 mod prompt;
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -17,9 +21,7 @@ use unicode_normalization::UnicodeNormalization;
 pub use prompt::PromptWord;
 
 use crate::notation::excerpt;
-use crate::{
-    Diacritic, MAX_ACCEPTED, MAX_PHONES, Notation, ParseError, Phoneme, Pronunciation, Segment,
-};
+use crate::{MAX_ACCEPTED, MAX_PHONES, Notation, ParseError, Phoneme, Pronunciation, Segment};
 
 /// Why a word cannot go into a lexicon.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -58,7 +60,7 @@ pub struct LexiconError {
 }
 
 /// A pronouncing dictionary. Words are found whatever their case, and may have several
-/// pronunciations.
+/// pronunciations. `Lexicon::english` is built in, and [`Lexicon::parse`] reads your own.
 ///
 /// ```
 /// use phono_rules::{Lexicon, Notation};
@@ -72,7 +74,11 @@ pub struct LexiconError {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "BTreeMap<String, Vec<Pronunciation>>")]
 pub struct Lexicon {
+    built_in: Option<&'static dyn BuiltIn>,
+    /// The words that were added, and copies of the built-in ones that gained a pronunciation.
     entries: Vec<Entry>,
+    /// The indices of the former.
+    added: Vec<usize>,
     by_word: FxHashMap<Box<str>, usize>,
     /// Built when it is first needed, since most callers only look words up.
     by_sound: OnceLock<FxHashMap<SoundKey, SmallVec<[usize; 2]>>>,
@@ -82,6 +88,15 @@ pub struct Lexicon {
 struct Entry {
     word: Box<str>,
     accepted: SmallVec<[Pronunciation; 1]>,
+    is_everyday: bool,
+}
+
+/// A dictionary that is compiled in. Its words are numbered in alphabetical order.
+trait BuiltIn: Debug + Sync + RefUnwindSafe {
+    fn len(&self) -> usize;
+    fn entry(&self, number: usize) -> &Entry;
+    fn find(&self, word: &str) -> Option<usize>;
+    fn sounding_like(&self, phonemes: &[Phoneme]) -> SmallVec<[usize; 2]>;
 }
 
 type SoundKey = SmallVec<[Phoneme; 16]>;
@@ -153,8 +168,8 @@ impl Lexicon {
         if pronunciation.is_empty() {
             return Err(EntryError::NoPronunciation(excerpt(word)));
         }
-        let index = self.by_word.get(&*key).copied();
-        let known = index.map_or(&[][..], |index| &self.entries[index].accepted);
+        let entry = self.entry(&key);
+        let known = entry.map_or(&[][..], |entry| &entry.accepted);
         if known.contains(&pronunciation) {
             return Ok(());
         }
@@ -162,18 +177,33 @@ impl Lexicon {
         if known.len() == MAX_ACCEPTED || phones > MAX_PHONES {
             return Err(EntryError::TooLarge(excerpt(word)));
         }
-        self.by_sound.take();
-        match index {
-            Some(index) => self.entries[index].accepted.push(pronunciation),
-            None => {
-                self.by_word.insert(key.clone(), self.entries.len());
-                self.entries.push(Entry {
-                    word: key,
-                    accepted: [pronunciation].into(),
-                });
-            }
+        let index = self
+            .by_word
+            .get(&key)
+            .copied()
+            .unwrap_or(self.entries.len());
+        if index == self.entries.len() {
+            let built_in = entry.cloned();
+            self.added.extend(built_in.is_none().then_some(index));
+            self.by_word.insert(key.clone(), index);
+            self.entries.push(built_in.unwrap_or(Entry {
+                word: key,
+                accepted: SmallVec::new(),
+                is_everyday: true,
+            }));
         }
+        self.entries[index].accepted.push(pronunciation);
+        self.by_sound.take();
         Ok(())
+    }
+
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        match self.by_word.get(key) {
+            Some(&index) => Some(&self.entries[index]),
+            None => self
+                .built_in
+                .and_then(|all| Some(all.entry(all.find(key)?))),
+        }
     }
 
     /// The accepted pronunciations of `word`, in the order in which they were added. Punctuation
@@ -184,9 +214,16 @@ impl Lexicon {
     }
 
     fn exactly(&self, word: &str) -> Option<&[Pronunciation]> {
-        self.by_word
-            .get(&*fold(word))
-            .map(|&index| &*self.entries[index].accepted)
+        self.entry(&fold(word)).map(|entry| &*entry.accepted)
+    }
+
+    /// Whether `word` is one that a listener would think of, and not a surname or a rarity.
+    ///
+    /// In the built-in lexicon, those are the words in SCOWL's lists up to size 35, its size for a
+    /// small dictionary. Every word that you add or [parse](Self::parse) counts as one.
+    pub fn is_everyday(&self, word: &str) -> bool {
+        self.entry(&fold(word))
+            .is_some_and(|entry| entry.is_everyday)
     }
 
     /// The words, in lower case and alphabetical order, that a listener could take `heard` for:
@@ -201,11 +238,15 @@ impl Lexicon {
             }
             index
         });
-        let numbers = sound_key(heard)
-            .and_then(|key| index.get(&key))
-            .into_iter()
-            .flatten();
-        let mut words: Vec<&str> = numbers.map(|&number| &*self.entries[number].word).collect();
+        let Some(key) = sound_key(heard) else {
+            return Vec::new();
+        };
+        let own = index.get(&key).into_iter().flatten();
+        let mut words: Vec<&str> = own.map(|&number| &*self.entries[number].word).collect();
+        if let Some(built_in) = self.built_in {
+            let numbers = built_in.sounding_like(&key).into_iter();
+            words.extend(numbers.map(|number| &*built_in.entry(number).word));
+        }
         words.sort_unstable();
         words.dedup();
         words
@@ -213,19 +254,29 @@ impl Lexicon {
 
     /// Each word, in lower case, with its pronunciations, in the order in which they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &[Pronunciation])> {
-        self.entries
-            .iter()
-            .map(|entry| (&*entry.word, &*entry.accepted))
+        let built_in = self.len() - self.added.len();
+        (0..self.len()).map(move |number| {
+            let entry = match self.built_in {
+                Some(all) if number < built_in => {
+                    let entry = all.entry(number);
+                    self.by_word
+                        .get(&entry.word)
+                        .map_or(entry, |&index| &self.entries[index])
+                }
+                _ => &self.entries[self.added[number - built_in]],
+            };
+            (&*entry.word, &*entry.accepted)
+        })
     }
 
     /// The number of words.
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.built_in.map_or(0, BuiltIn::len) + self.added.len()
     }
 
     /// Whether there are no words.
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.len() == 0
     }
 }
 
@@ -246,20 +297,9 @@ fn fold(word: &str) -> Box<str> {
         .collect()
 }
 
-/// The phonemes as CMUdict would write them, with `ah` for schwa and before a syllabic consonant.
 fn sound_key(segments: &[Segment]) -> Option<SoundKey> {
-    let mut key = SoundKey::new();
-    for segment in segments {
-        let phone = segment.phone()?;
-        match phone.nearest_english() {
-            Phoneme::Ax => key.push(Phoneme::Ah),
-            consonant if !consonant.is_vowel() && phone.has(Diacritic::Syllabic) => {
-                key.extend([Phoneme::Ah, consonant])
-            }
-            phoneme => key.push(phoneme),
-        }
-    }
-    Some(key)
+    let is_known = segments.iter().all(|own| own.phone().is_some());
+    is_known.then(|| segments.iter().flat_map(|own| own.phonemes()).collect())
 }
 
 impl PartialEq for Lexicon {

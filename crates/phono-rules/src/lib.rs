@@ -14,12 +14,14 @@ mod rule;
 mod rule_counts;
 mod rule_set;
 mod serde_text;
+mod spelling;
+mod syllable;
 mod utterance;
 
 pub use alignment::{
     AlignError, Aligner, Alignment, Column, Costs, MAX_PHONES, Op, PhoneticCosts, UnitCosts,
 };
-pub use comparison::{Comparer, Comparison, Forgiven, WordContext};
+pub use comparison::{Comparer, Comparison, Forgiven, MisplacedStress, WordContext};
 pub use edit::{Edit, MisplacedEdit};
 pub use lexicon::{EntryError, Lexicon, LexiconError, PromptWord};
 pub use notation::{MAX_ACCEPTED, Notation, ParseError, RenderError, UnknownNotation};
@@ -36,4 +38,8 @@ pub use rule_set::{
     GeneralRule, MAX_VARIANTS, MAX_WORD_PHONES, Network, OpenFst, Pattern, RuleSet, RuleSetError,
     Variant,
 };
-pub use utterance::{ExtraSpeech, MAX_PROMPT_PHONES, MAX_WORDS, Reading, Utterance, UtteranceWord};
+pub use syllable::Syllable;
+pub use utterance::{
+    ExtraSpeech, MAX_PROMPT_PHONES, MAX_WORDS, Reading, Segmentation, Utterance, UtteranceWord,
+    WordPlace,
+};

@@ -3,6 +3,7 @@
 mod consonants;
 mod fusion;
 mod site;
+mod variants;
 mod vowels;
 mod weak_forms;
 
@@ -15,7 +16,7 @@ use thiserror::Error;
 use site::Site;
 pub(crate) use site::Word;
 
-use crate::{Diacritic, Edit, Op, Outcome, Phone};
+use crate::{Diacritic, Edit, Op, Outcome, Phone, Segment, WordContext};
 
 /// The accent that is taught. Its own habits are not errors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -67,8 +68,9 @@ pub enum Leniency {
 ///
 /// The default forgives what native speakers do, for each reason in [`Leniency`], with regard to
 /// direction, stress and context: a flap may stand for the `t` of *water* but not of *top*. A
-/// distorted or unrecognisable phone is always an error. [`Policy::strict`] counts every difference
-/// of phone. Stress is no part of a phone, so neither counts a difference of stress alone.
+/// distorted or unrecognisable phone is always an error. [`Policy::careful`] also counts a dropped
+/// *-ed* or *-s*, and [`Policy::strict`] every difference of phone. Stress is no part of a phone:
+/// [`Comparison::misplaced_stress`](crate::Comparison::misplaced_stress) finds errors in it.
 ///
 /// ```
 /// use phono_rules::{Comparer, Notation, Policy};
@@ -84,6 +86,8 @@ pub enum Leniency {
 pub struct Policy {
     strict: bool,
     accent: Accent,
+    #[serde(default)]
+    careful: bool,
 }
 
 impl Policy {
@@ -91,7 +95,7 @@ impl Policy {
     pub const fn strict() -> Self {
         Self {
             strict: true,
-            accent: Accent::GENERAL_AMERICAN,
+            ..Self::native(Accent::GENERAL_AMERICAN)
         }
     }
 
@@ -100,7 +104,34 @@ impl Policy {
         Self {
             strict: false,
             accent,
+            careful: false,
         }
+    }
+
+    /// The policy for careful speech. It forgives what [`native`](Self::native) does, except the
+    /// loss of a grammatical [ending](crate::Pronunciation::ending).
+    ///
+    /// ```
+    /// use phono_rules::{Accent, Comparer, Notation::Arpabet, Phoneme, Policy, WordContext};
+    ///
+    /// // "He call me", for "he called me".
+    /// let (called, heard) = ([Arpabet.parse("K AO1 L D")?], Arpabet.parse("K AO L")?);
+    /// let context = WordContext { next: Some(Phoneme::M.phone()), ..WordContext::from("called") };
+    /// let careful = Comparer::new(Policy::careful(Accent::GENERAL_AMERICAN));
+    /// assert_eq!(Comparer::default().compare_in(&called, &heard, context)?.errors().len(), 0);
+    /// assert_eq!(careful.compare_in(&called, &heard, context)?.errors().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub const fn careful(accent: Accent) -> Self {
+        Self {
+            careful: true,
+            ..Self::native(accent)
+        }
+    }
+
+    /// Whether this is a policy for [careful speech](Self::careful).
+    pub const fn is_careful(self) -> bool {
+        self.careful
     }
 
     /// Whether every difference is an error.
@@ -116,17 +147,60 @@ impl Policy {
 
     /// The name that `Display` prints and `FromStr` reads.
     pub const fn name(self) -> &'static str {
-        match (
-            self.strict,
-            self.accent.rhotic,
-            self.accent.cot_caught_merged,
-        ) {
-            (true, ..) => "strict",
-            (_, true, false) => "default",
-            (_, true, true) => "cot-caught",
-            (_, false, false) => "non-rhotic",
-            (_, false, true) => "non-rhotic-cot-caught",
+        const NAMES: [[&str; 2]; 4] = [
+            ["default", "careful"],
+            ["cot-caught", "careful-cot-caught"],
+            ["non-rhotic", "careful-non-rhotic"],
+            ["non-rhotic-cot-caught", "careful-non-rhotic-cot-caught"],
+        ];
+        let accent = 2 * !self.accent.rhotic as usize + self.accent.cot_caught_merged as usize;
+        if self.strict {
+            "strict"
+        } else {
+            NAMES[accent][self.careful as usize]
         }
+    }
+
+    /// Whether many native speakers of the accent make this error too, by region or in casual
+    /// speech: *call* with the vowel of *father*, *sure* as *shore*, *walkin'*, *wanna*.
+    ///
+    /// It differs from what is taught, and so is listed, but nobody need correct it. The strict
+    /// policy teaches no accent, and knows no variants.
+    ///
+    /// ```
+    /// use phono_rules::{Comparer, Notation::Arpabet, Policy};
+    ///
+    /// let (sure, heard) = (Arpabet.parse("SH UH1 R")?, Arpabet.parse("SH AO R")?);
+    /// let error = Comparer::default().compare(&[&sure], &heard)?.errors()[0];
+    /// assert!(Policy::default().is_native_variant(&sure, &heard, error, "sure"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn is_native_variant<'a>(
+        self,
+        canonical: &[Segment],
+        heard: &[Segment],
+        error: Edit,
+        context: impl Into<WordContext<'a>>,
+    ) -> bool {
+        let word = Word {
+            canonical,
+            heard,
+            context: context.into(),
+        };
+        !self.strict
+            && matches!(error.rule.outcome(), Outcome::Phone(_) | Outcome::Nothing)
+            && error.canonical_span().end <= canonical.len()
+            && error.heard_span().end <= heard.len()
+            && !self.counts_ending(&word, error)
+            && variants::is_variant(&Site::new(&word, error, self.accent))
+    }
+
+    /// Whether `edit` drops the consonant of an ending that must be said.
+    fn counts_ending(self, word: &Word<'_>, edit: Edit) -> bool {
+        self.careful
+            && edit.rule.outcome() == Outcome::Nothing
+            && edit.rule.right().is_none()
+            && crate::syllable::ending(word.canonical, word.context.spelling).is_some()
     }
 
     /// Why `edit`, in column `index` of `ops`, is no error, leaving any distortion aside.
@@ -155,6 +229,9 @@ impl Policy {
                 Leniency::Detail
             });
         }
+        if self.counts_ending(word, edit) {
+            return None;
+        }
         let site = Site::new(word, edit, self.accent);
         let by_kind = if site.concerns_a_vowel() {
             vowels::excuse(&site)
@@ -182,7 +259,8 @@ impl fmt::Display for Policy {
 /// A name that is not a policy's.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[error(
-    "unknown policy {0:?}: expected default, strict, non-rhotic, cot-caught or non-rhotic-cot-caught"
+    "unknown policy {0:?}: expected default, careful, strict, or an accent (non-rhotic, cot-caught or \
+     non-rhotic-cot-caught) with or without \"careful-\" before it"
 )]
 pub struct UnknownPolicy(pub String);
 
@@ -191,13 +269,14 @@ impl FromStr for Policy {
 
     fn from_str(name: &str) -> Result<Self, UnknownPolicy> {
         let accents = [(true, false), (true, true), (false, false), (false, true)];
-        let native = accents.map(|(rhotic, cot_caught_merged)| {
-            Self::native(Accent {
-                rhotic,
-                cot_caught_merged,
-            })
+        let accents = accents.map(|(rhotic, cot_caught_merged)| Accent {
+            rhotic,
+            cot_caught_merged,
         });
-        let mut policies = native.into_iter().chain([Self::strict()]);
+        let lenient = accents
+            .into_iter()
+            .flat_map(|own| [Self::native(own), Self::careful(own)]);
+        let mut policies = lenient.chain([Self::strict()]);
         policies
             .find(|policy| policy.name().eq_ignore_ascii_case(name.trim()))
             .ok_or_else(|| UnknownPolicy(name.to_owned()))

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Notation, ParseError, Phone};
+use crate::{Diacritic, Notation, ParseError, Phone, Phoneme};
 
 /// The stress of a syllable, kept on its vowel.
 #[derive(
@@ -114,6 +114,19 @@ impl Segment {
     #[inline]
     pub const fn stress(self) -> Stress {
         self.stress
+    }
+
+    /// The [nearest English phonemes](Phone::nearest_english) as CMUdict would write them: `ah` for
+    /// schwa, and `ah` before a syllabic consonant. A segment without a phone has none.
+    #[inline]
+    pub fn phonemes(self) -> impl Iterator<Item = Phoneme> {
+        let own = self.phone.map(Phone::nearest_english);
+        let is_syllabic = own.is_some_and(|own| !own.is_vowel())
+            && self
+                .phone
+                .is_some_and(|phone| phone.has(Diacritic::Syllabic));
+        let own = own.map(|own| if own == Phoneme::Ax { Phoneme::Ah } else { own });
+        is_syllabic.then_some(Phoneme::Ah).into_iter().chain(own)
     }
 
     /// Whether the two are equal apart from stress.
@@ -279,9 +292,9 @@ impl<S: Into<Segment>> FromIterator<S> for Pronunciation {
     }
 }
 
-impl From<crate::Phoneme> for Segment {
+impl From<Phoneme> for Segment {
     #[inline]
-    fn from(phoneme: crate::Phoneme) -> Self {
+    fn from(phoneme: Phoneme) -> Self {
         Self::new(phoneme.phone())
     }
 }

@@ -131,6 +131,53 @@ impl<C: Costs> Comparer<C> {
         prompt: &[PromptWord<'_>],
         heard: &[Segment],
     ) -> Result<Utterance, AlignError> {
+        let Segmentation { words, extra } = self.find_words(prompt, heard)?;
+        let read = |(
+            word,
+            WordPlace {
+                span,
+                previous,
+                next,
+            },
+        ): (&PromptWord<'_>, _)| {
+            let reading = if word.accepted.is_empty() {
+                Reading::Unknown
+            } else if span.is_empty() {
+                Reading::Skipped
+            } else {
+                let context = WordContext {
+                    spelling: Some(word.spelling),
+                    previous,
+                    next,
+                };
+                Reading::Said(self.compare_in(&word.accepted, &heard[span.clone()], context)?)
+            };
+            Ok(UtteranceWord {
+                spelling: word.spelling.to_owned(),
+                accepted: word.accepted.to_vec(),
+                span,
+                reading,
+                previous,
+                next,
+            })
+        };
+        let words = prompt
+            .iter()
+            .zip(words)
+            .map(read)
+            .collect::<Result<_, _>>()?;
+        Ok(Utterance { words, extra })
+    }
+
+    /// The first half of [`compare_words`](Self::compare_words): where each word is, without its errors.
+    ///
+    /// # Errors
+    /// As [`compare_utterance`](Self::compare_utterance).
+    pub fn find_words(
+        &self,
+        prompt: &[PromptWord<'_>],
+        heard: &[Segment],
+    ) -> Result<Segmentation, AlignError> {
         check_length(heard.len())?;
         let phones = prompt
             .iter()
@@ -159,22 +206,36 @@ impl<C: Costs> Comparer<C> {
                 span: end..start,
             });
         let extra = between.filter(|extra| !extra.span.is_empty()).collect();
-        let words = spans.into_iter().enumerate().map(|(index, span)| {
-            self.read_word(&prompt[index], prompt.get(index + 1), span, heard)
-        });
-        Ok(Utterance {
-            words: words.collect::<Result<_, _>>()?,
-            extra,
-        })
+        let place = |(index, span)| WordPlace::new(span, prompt.get(index + 1), heard);
+        let words = spans.into_iter().enumerate().map(place).collect();
+        Ok(Segmentation { words, extra })
     }
+}
 
-    fn read_word(
-        &self,
-        word: &PromptWord<'_>,
-        following: Option<&PromptWord<'_>>,
-        span: Range<usize>,
-        heard: &[Segment],
-    ) -> Result<UtteranceWord, AlignError> {
+/// One string of heard phones, cut into a prompt's words. See [`Comparer::find_words`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segmentation {
+    /// Where each word of the prompt is.
+    pub words: Vec<WordPlace>,
+    /// The extra speech, in order.
+    pub extra: Vec<ExtraSpeech>,
+}
+
+/// Where a word is among the heard phones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WordPlace {
+    /// Its heard segments; none if it was skipped.
+    pub span: Range<usize>,
+    /// The sound before it, for its [`WordContext`].
+    pub previous: Option<Phone>,
+    /// The sound after it.
+    pub next: Option<Phone>,
+}
+
+impl WordPlace {
+    fn new(span: Range<usize>, following: Option<&PromptWord<'_>>, heard: &[Segment]) -> Self {
         let previous = heard[..span.start]
             .last()
             .and_then(|segment| segment.phone());
@@ -187,25 +248,10 @@ impl<C: Costs> Comparer<C> {
         {
             next = next.map(|_| Y.phone());
         }
-        let reading = if word.accepted.is_empty() {
-            Reading::Unknown
-        } else if span.is_empty() {
-            Reading::Skipped
-        } else {
-            let context = WordContext {
-                spelling: Some(word.spelling),
-                previous,
-                next,
-            };
-            Reading::Said(self.compare_in(&word.accepted, &heard[span.clone()], context)?)
-        };
-        Ok(UtteranceWord {
-            spelling: word.spelling.to_owned(),
-            accepted: word.accepted.to_vec(),
+        Self {
             span,
-            reading,
             previous,
             next,
-        })
+        }
     }
 }

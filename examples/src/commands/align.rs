@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{ArgGroup, Parser};
 use phono_rules::{Comparer, Lexicon, RuleCounts, WordContext};
 
@@ -41,7 +41,8 @@ pub struct Args {
     words: Option<PathBuf>,
     #[command(flatten)]
     single: PromptOptions,
-    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary
+    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary. --text uses the built-in CMUdict
+    /// without one
     #[arg(long, value_name = "FILE", requires = "lookup")]
     lexicon: Option<PathBuf>,
     #[command(flatten)]
@@ -182,6 +183,5 @@ fn read_table(args: &Args) -> Result<Table> {
 }
 
 fn read_lexicon(args: &Args) -> Result<Lexicon> {
-    let path = args.lexicon.as_deref().context("--lexicon is needed")?;
-    prompt::read_lexicon(path, args.notations)
+    prompt::read_lexicon(args.lexicon.as_deref(), args.notations)
 }

@@ -1,7 +1,6 @@
 //! The `grade` program.
 
 mod json;
-mod north_wind;
 mod sheet;
 mod text;
 
@@ -12,10 +11,10 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::Parser;
 use gradation_models::{
-    Background, ContextLevel, DistanceGrader, Feedback, GradedSentence, Grader, Model, Predictor,
-    Word,
+    Background, ContextLevel, DistanceGrader, Example, Feedback, GradedSentence, Grader, Model,
+    Predictor, Word,
 };
-use phono_rules::{Lexicon, Notation, Policy, Pronunciation};
+use phono_rules::{Lexicon, Policy, Pronunciation};
 
 use crate::hypotheses::Hypotheses;
 use crate::model_file::read_model;
@@ -23,14 +22,15 @@ use crate::options::NotationOptions;
 use crate::program::note;
 use crate::progress::Progress;
 use crate::prompt::{self, PromptOptions};
+use crate::speechocean::{Corpus, Transcription};
 use crate::table::Table;
 use crate::words::{WordRows, context_columns};
-use sheet::{Line, Sheet};
+use sheet::Sheet;
 
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
 /// practise first.
 ///
-/// Without arguments it grades a made-up reading of "The North Wind and the Sun". A row that cannot
+/// Without arguments it grades a real learner from speechocean762, beside what the experts gave. A row that cannot
 /// be read is reported, the others are still graded, and the exit status is 1.
 #[derive(Debug, Parser)]
 #[command(name = "grade")]
@@ -41,8 +41,8 @@ pub struct Args {
     words: Option<PathBuf>,
     #[command(flatten)]
     single: PromptOptions,
-    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary. Feedback names the words in it that
-    /// an error makes
+    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary, in place of the built-in CMUdict.
+    /// Feedback names the words in it that an error makes
     #[arg(long, value_name = "FILE")]
     lexicon: Option<PathBuf>,
     /// A model that `train` saved, in place of the built-in English one
@@ -59,8 +59,9 @@ pub struct Args {
     context: ContextLevel,
     #[command(flatten)]
     notations: NotationOptions,
-    /// Which differences are errors, if not as in the model: default, strict, non-rhotic,
-    /// cot-caught or non-rhotic-cot-caught
+    /// Which differences are errors, if not as in the model: default, careful (a dropped -ed or -s
+    /// counts), strict, or non-rhotic, cot-caught or non-rhotic-cot-caught, each also with careful-
+    /// before it
     #[arg(long)]
     policy: Option<Policy>,
     /// The most priorities to give
@@ -75,51 +76,36 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
     let model = choose_model(args)?;
     let (single, notations) = (&args.single, args.notations);
-    let mut lexicon = args
-        .lexicon
-        .as_deref()
-        .map(|path| prompt::read_lexicon(path, notations))
-        .transpose()?;
+    let lexicon = prompt::read_lexicon(args.lexicon.as_deref(), notations)?;
 
-    let sheet = match (&args.words, &single.canonical, &single.text, &lexicon) {
+    let sheet = match (&args.words, &single.canonical, &single.text) {
         (Some(path), ..) => grade_table(args, &model, &Table::read(path)?)?,
-        (_, Some(_), ..) => {
+        (_, Some(_), _) => {
             let read = || {
-                let word =
-                    notations.word(single.accepted(notations)?, &single.heard(notations)?)?;
+                let word = Word::new(
+                    single.accepted(notations)?,
+                    notations.evidence(&single.heard(notations)?),
+                )?;
                 Ok(single
                     .word
                     .as_deref()
                     .into_iter()
                     .fold(word, Word::with_spelling))
             };
-            Sheet::of_words(
-                vec![Line::grade(single.item(), read(), &model)],
-                &model,
-                args.context,
-            )
+            Sheet::of_words([(single.item().into(), read())], &model, args.context)
         }
-        (_, _, Some(text), Some(lexicon)) => {
-            grade_sentence(args, &model, text, lexicon, &single.heard(notations)?)?
+        (_, _, Some(text)) => {
+            grade_sentence(args, &model, text, &lexicon, &single.heard(notations)?)?
         }
-        _ => {
-            note(
-                "no words were given, so this is a made-up learner reading \"The North Wind and the Sun\"",
-            );
-            let lexicon = lexicon.insert(Lexicon::parse(north_wind::LEXICON, Notation::Arpabet)?);
-            grade_sentence(
-                args,
-                &model,
-                north_wind::PROMPT,
-                lexicon,
-                &Notation::Arpabet.parse(north_wind::HEARD)?,
-            )?
-        }
+        _ => grade_excerpt(args, &model)?,
     };
 
-    let feedback = lexicon
-        .iter()
-        .fold(Feedback::new().with_limit(args.top), Feedback::with_lexicon);
+    // With a lexicon, feedback also keeps the recogniser's sure slips that happen to make a word.
+    let feedback = match (&args.hypotheses, &args.lexicon) {
+        (Some(_), None) => Feedback::new(),
+        _ => Feedback::new().with_lexicon(&lexicon),
+    };
+    let feedback = feedback.with_limit(args.top);
     if args.json {
         json::write(&sheet, &model, args.context, &feedback, out)?;
     } else {
@@ -161,32 +147,52 @@ fn grade_table(args: &Args, model: &Model, table: &Table) -> Result<Sheet> {
     let read_hypotheses = |path| Hypotheses::read(&Table::read(path)?, args.notations);
     let mut hypotheses = args.hypotheses.as_ref().map(read_hypotheses).transpose()?;
     let (progress, lines) = (Progress::new("reading words"), table.line_count());
-    let mut graded = Vec::with_capacity(lines.min(1 << 20));
-    while let Some(row) = rows.next_or_bad() {
-        graded.push(match row {
+    let words = std::iter::from_fn(|| {
+        Some(match rows.next_or_bad()? {
             Ok(row) => {
                 progress.set(row.row.line(), lines);
                 let attach = |word: Result<Word>, hypotheses: &mut Hypotheses| {
                     hypotheses.attach(&row.item, word?)
                 };
-                Line::grade(
-                    &row.item,
+                (
+                    row.item.as_ref().into(),
                     hypotheses.iter_mut().fold(row.to_word(), attach),
-                    model,
                 )
             }
-            Err(bad) => Line::grade(&bad.item, Err(bad.error), model),
-        });
-    }
-    if graded.is_empty() {
+            Err(bad) => (bad.item.into(), Err(bad.error)),
+        })
+    });
+    let sheet = Sheet::of_words(words, model, args.context);
+    if sheet.lines.is_empty() {
         bail!("{} has no rows below its header", table.name());
     }
-    let sheet = Sheet::of_words(graded, model, args.context);
     // A bad row leaves its hypotheses unused, which says nothing about the ids.
     if sheet.unread().next().is_none() {
         hypotheses.map(Hypotheses::finish).transpose()?;
     }
     Ok(sheet)
+}
+
+fn grade_excerpt(args: &Args, model: &Model) -> Result<Sheet> {
+    note(format_args!(
+        "no words were given, so this is {}",
+        Corpus::EXCERPT
+    ));
+    let (mut words, mut experts) = (Vec::new(), Vec::new());
+    for rated in Corpus::excerpt()?.words {
+        let word = Word::new([rated.canonical.clone()], rated.heard(Transcription::Named))?;
+        let word = word
+            .with_spelling(&rated.spelling)
+            .with_speaker(&rated.speaker)
+            .with_utterance(&rated.utterance);
+        let grades = rated.ratings(Transcription::Named).map(|own| own.1.into());
+        experts.push(Example::new(word.clone(), grades)?.score());
+        words.push((rated.spelling.into(), Ok(word)));
+    }
+    Ok(Sheet {
+        experts,
+        ..Sheet::of_words(words, model, args.context)
+    })
 }
 
 fn grade_sentence(
@@ -202,7 +208,13 @@ fn grade_sentence(
         Background::Sentence
     };
     Ok(Sheet::of_sentence(
-        GradedSentence::new(model, prompt, lexicon, heard, background)?,
+        GradedSentence::new(
+            model,
+            prompt,
+            lexicon,
+            args.notations.evidence(heard),
+            background,
+        )?,
         heard,
     ))
 }

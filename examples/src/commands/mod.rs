@@ -5,5 +5,6 @@ pub mod diagnose;
 pub mod distances;
 pub mod evaluate;
 pub mod grade;
+pub mod import;
 pub mod raters;
 pub mod train;

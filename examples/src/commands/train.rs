@@ -39,6 +39,10 @@ pub struct Args {
     /// ratings are enough
     #[arg(long, value_name = "M.json", num_args = 0..=1, require_equals = true)]
     adapt: Option<Option<PathBuf>>,
+    /// The transcriptions hold only errors that the raters agree on. Fit as the built-in model is
+    /// fitted: learn what an accented and a wrong phone cost, and nothing about particular words
+    #[arg(long, conflicts_with_all = ["adapt", "hypotheses"])]
+    agreed: bool,
     /// What a recogniser heard, with the columns `item` and `heard`. It says what the phones that
     /// WORDS.csv marks as `X*` or `<unk>` became
     #[arg(long, value_name = "R.csv", requires = "words")]
@@ -77,9 +81,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         }
         None => {}
     }
-    if args.predictor != Method::Default && (args.adapt.is_some() || args.recognised.is_some()) {
+    if args.predictor != Method::Default
+        && (args.agreed || args.adapt.is_some() || args.recognised.is_some())
+    {
         bail!(
-            "--adapt and --recognised are for the default predictor, not `{}`",
+            "--adapt, --agreed and --recognised are for the default predictor, not `{}`",
             args.predictor
         );
     }
@@ -109,6 +115,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             } else {
                 params.with_comparer(comparer)
             };
+            let params = if args.agreed { params.agreed() } else { params };
             let scale = args.study.scale.rating_scale()?;
             let progress = Progress::new("training");
             params

@@ -3,6 +3,8 @@
 mod contrast;
 mod other_word;
 mod priority;
+mod stress;
+mod tolerance;
 
 use std::cmp::Ordering;
 
@@ -11,13 +13,15 @@ use rustc_hash::FxHashMap;
 
 pub use contrast::Contrast;
 pub use priority::{Occurrence, Position, Priority};
+pub use stress::StressAdvice;
+use tolerance::Tolerance;
 
-use crate::{Error, GradedError, Prediction, Probability, Word};
+use crate::error::Error;
+use crate::evidence::Word;
+use crate::grading::prediction::{GradedError, Prediction};
+use crate::scale::{Grade, Probability};
 
-/// Below this confidence an error is unsure. From it up, one that makes another word is kept however mild.
-const SURE: f64 = 0.9;
-
-/// Such an error ranks as if it were at least this severe, since the listener is misled.
+/// An error that makes another word ranks as if it were at least this severe, since the listener is misled.
 const MISLEADING: f64 = 2.5;
 
 /// The words that a priority quotes.
@@ -25,9 +29,13 @@ const EXAMPLES: usize = 3;
 
 /// Chooses the few errors that a learner should work on.
 ///
-/// It leaves out errors that listeners tolerate and errors that the recogniser is unsure of. With a
-/// lexicon it keeps a sure error that makes another word, and names that word. The rest are grouped
-/// by what was said for what, and ranked by the sum of confidence × (severity − 1).
+/// It leaves out errors that listeners tolerate and errors that the recogniser is unsure of. It
+/// never flags a word of grade 1, or an error with a [`Mitigation`](crate::Mitigation). With a lexicon
+/// it keeps a sure error that makes another word, and names that word. That holds however mild the
+/// error is, unless [the predictor's own tolerance](Prediction::tolerance) has allowed for it.
+///
+/// The rest are grouped by what was said for what, with all misplaced stresses as one group, and
+/// ranked by the sum of confidence × (severity − 1).
 ///
 /// ```
 /// use gradation_models::{Feedback, Grader, Word};
@@ -47,8 +55,7 @@ const EXAMPLES: usize = 3;
 pub struct Feedback<'a> {
     lexicon: Option<&'a Lexicon>,
     limit: usize,
-    tolerance: f64,
-    unsure_tolerance: f64,
+    tolerance: Option<Tolerance>,
     confidence: Probability,
 }
 
@@ -59,19 +66,20 @@ impl Default for Feedback<'_> {
 }
 
 impl<'a> Feedback<'a> {
-    /// Three priorities, tolerances of 1.5 and 3.5, a least confidence of 0.5, and no lexicon.
+    /// Three priorities, a least confidence of 0.5, and no lexicon. The [tolerances](Self::with_tolerance)
+    /// are [the predictor's own](Prediction::tolerance) and 3.85, or else 1.5 and 3.5.
     pub fn new() -> Self {
         Self {
             lexicon: None,
             limit: 3,
-            tolerance: 1.5,
-            unsure_tolerance: 3.5,
+            tolerance: None,
             confidence: Probability::clamped(0.5),
         }
     }
 
-    /// The words that a learner can be mistaken to have said. A lexicon of everyday words serves
-    /// better than all of CMUdict, whose many surnames match almost any slip.
+    /// The words that a learner can be mistaken to have said. Only its
+    /// [everyday words](Lexicon::is_everyday) count, so the built-in lexicon serves better than a
+    /// file of all CMUdict, whose many surnames match almost any slip.
     #[must_use]
     pub fn with_lexicon(self, lexicon: &'a Lexicon) -> Self {
         Self {
@@ -86,7 +94,8 @@ impl<'a> Feedback<'a> {
         Self { limit, ..self }
     }
 
-    /// An error is left out if its severity, or its word's score, is below `tolerance`.
+    /// An error is left out if its severity, or its word's score, is below `tolerance`. Certain
+    /// errors that reach it only together are all kept.
     ///
     /// A recogniser's mild errors are mostly its own. So as an error's confidence falls from 1 to 0.9,
     /// the score that its word needs rises to `unsure`; or a quarter of the way there, if the score
@@ -106,8 +115,7 @@ impl<'a> Feedback<'a> {
             });
         }
         Ok(Self {
-            tolerance,
-            unsure_tolerance: unsure,
+            tolerance: Some(Tolerance::new(tolerance, unsure)),
             ..self
         })
     }
@@ -127,41 +135,34 @@ impl<'a> Feedback<'a> {
             .collect()
     }
 
-    /// The score that a word needs, for an error of this confidence to be worth raising.
-    fn bar(&self, word: &Word, prediction: &Prediction, confidence: f64) -> f64 {
-        let doubt = (1.0 - confidence * (1.0 - word.heard().doubt())) / (1.0 - SURE);
-        let caution = if prediction.allows_for_noise {
-            0.25
-        } else {
-            1.0
-        };
-        self.tolerance
-            + (self.unsure_tolerance - self.tolerance).max(0.0)
-                * caution
-                * doubt.clamp(0.0, 1.0).sqrt()
-    }
-
     /// Each flagged error, with the other word that it makes.
     fn select<'p>(
         &self,
         word: &Word,
         prediction: &'p Prediction,
     ) -> impl Iterator<Item = (&'p GradedError, Option<&'a str>)> {
-        let said = !word.heard().best().is_empty();
+        let is_faulted = !word.heard().best().is_empty() && prediction.grade > Grade::Correct;
+        let tolerance = self.tolerance.unwrap_or_else(|| Tolerance::of(prediction));
+        let are_all_mild = prediction
+            .errors
+            .iter()
+            .all(|error| error.severity < tolerance.certain);
         let has_rivals = word.heard().hypotheses().len() > 1;
         prediction
             .errors
             .iter()
-            .filter(move |_| said)
+            .filter(move |error| is_faulted && error.mitigation.is_none())
             .filter_map(move |error| {
                 let wrong = if has_rivals {
                     pooled(error, &prediction.errors)?
                 } else {
                     error.confidence.get()
                 };
-                let severe = error.severity >= self.tolerance
-                    && prediction.score >= self.bar(word, prediction, wrong);
-                if wrong < self.confidence.get() || !(severe || error.confidence.get() >= SURE) {
+                let severe = (error.severity >= tolerance.certain || are_all_mild && wrong >= 1.0)
+                    && prediction.score >= tolerance.least_score(word, prediction, wrong);
+                if wrong < self.confidence.get()
+                    || !(severe || tolerance.keeps_if_misleading(word, error))
+                {
                     return None;
                 }
                 let other = self
@@ -179,7 +180,7 @@ impl<'a> Feedback<'a> {
         &self,
         graded: impl IntoIterator<Item = (&'w Word, &'w Prediction)>,
     ) -> Vec<Priority> {
-        let mut groups: FxHashMap<(Option<Phone>, Outcome), Vec<Flag>> = FxHashMap::default();
+        let mut groups: FxHashMap<Option<Change>, Vec<Flag>> = FxHashMap::default();
         for (word, prediction) in graded
             .into_iter()
             .filter(|(word, prediction)| !is_misread(word, prediction))
@@ -196,7 +197,7 @@ impl<'a> Feedback<'a> {
                     weight: error.confidence.get() * (severity - 1.0),
                 };
                 groups
-                    .entry((target(word, error), error.rule().outcome()))
+                    .entry(error.stress.is_none().then(|| change(word, error)))
                     .or_default()
                     .push(flag);
             }
@@ -213,10 +214,13 @@ impl<'a> Feedback<'a> {
         ranked
             .into_iter()
             .take(self.limit)
-            .map(|(weight, change, flags)| summarise(change, weight, flags))
+            .map(|(weight, _, flags)| summarise(weight, flags))
             .collect()
     }
 }
+
+/// The sound to teach, and what was said for it.
+type Change = (Option<Phone>, Outcome);
 
 /// One occurrence of an error that is worth pointing out.
 #[derive(Clone, Copy)]
@@ -237,6 +241,7 @@ impl Flag<'_> {
                 flag.word.heard().best(),
                 flag.error.accepted,
                 flag.error.hypothesis,
+                flag.error.edit.canonical,
             )
         };
         let by_merit = other
@@ -253,7 +258,13 @@ fn pooled(error: &GradedError, all: &[GradedError]) -> Option<f64> {
     if error.rule().target().is_none() {
         return Some(error.confidence.get());
     }
-    let place = |error: &GradedError| (error.accepted, error.edit.canonical_span());
+    let place = |error: &GradedError| {
+        (
+            error.accepted,
+            error.edit.canonical_span(),
+            error.stress.is_some(),
+        )
+    };
     let rivals = || all.iter().filter(|other| place(other) == place(error));
     let likeliest = rivals().reduce(|best, other| {
         if other.confidence > best.confidence {
@@ -301,11 +312,17 @@ fn target(word: &Word, error: &GradedError) -> Option<Phone> {
     })
 }
 
-fn summarise(
-    (target, outcome): (Option<Phone>, Outcome),
-    weight: f64,
-    mut flags: Vec<Flag>,
-) -> Priority {
+fn change(word: &Word, error: &GradedError) -> Change {
+    (target(word, error), error.rule().outcome())
+}
+
+fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
+    let best = flags
+        .iter()
+        .min_by(|a, b| a.cmp_as_example(b))
+        .unwrap_or(&flags[0]);
+    let (target, outcome) = change(best.word, best.error);
+    let stress = StressAdvice::of(best.word, best.error);
     let mean = |value: fn(&GradedError) -> f64| {
         sum(flags.iter().map(|flag| value(flag.error))) / flags.len() as f64
     };
@@ -314,9 +331,10 @@ fn summarise(
         mean(|error| error.confidence.get()),
     );
     let position = Some(Position::of(flags[0].error.rule())).filter(|&first| {
-        flags
-            .iter()
-            .all(|flag| Position::of(flag.error.rule()) == first)
+        stress.is_none()
+            && flags
+                .iter()
+                .all(|flag| Position::of(flag.error.rule()) == first)
     });
 
     let occurrences = flags.len();
@@ -339,6 +357,7 @@ fn summarise(
         confidence: Probability::clamped(confidence),
         weight,
         examples,
+        stress,
         contrasts: target
             .zip(outcome.phone())
             .map_or_else(Vec::new, |(target, said)| Contrast::between(target, said)),

@@ -4,18 +4,22 @@ use std::borrow::Cow;
 
 use phono_rules::{Lexicon, Phone};
 
-use crate::{GradedError, Word};
+use crate::evidence::Word;
+use crate::grading::prediction::GradedError;
 
 /// Dictionaries list these, and learners say them by accident: *sheet*, *beach*, *fork*, *peace*.
-const RUDE_STEMS: [&str; 12] = [
-    "arse", "bitch", "cunt", "fagg", "fuck", "nigg", "penis", "piss", "shit", "slut", "twat",
+const RUDE_STEMS: &[&str] = &[
+    "arse", "bastard", "bitch", "chink", "cunt", "fagg", "fagot", "fuck", "nigg", "orgasm",
+    "penis", "piss", "puss", "retard", "semen", "sex", "shit", "slut", "sperm", "twat", "vagina",
     "whore",
 ];
-const RUDE_WORDS: [&str; 9] = [
-    "ass", "cock", "cocks", "cum", "dick", "dicks", "fag", "fags", "tits",
+const RUDE_WORDS: &[&str] = &[
+    "anal", "anus", "ass", "asses", "cock", "cocks", "crap", "cum", "dick", "dicks", "fag", "fags",
+    "horny", "prick", "pricks", "queer", "queers", "rape", "raped", "rapes", "raping", "tit",
+    "tits",
 ];
 
-/// The word of the lexicon that was heard instead. Of homophones, it is the one spelled most like
+/// The everyday word of the lexicon that was heard instead. Of homophones, it is the one spelled most like
 /// the target.
 pub(super) fn find<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -> Option<&'a str> {
     let heard = &word.heard().hypotheses().get(error.hypothesis)?.phones;
@@ -37,9 +41,12 @@ pub(super) fn find<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -
     if others.iter().any(is_meant) {
         return None;
     }
-    others.into_iter().min_by_key(|other| {
-        other.chars().count() as isize - 2 * shared_ends(other, &spelling) as isize
-    })
+    others
+        .into_iter()
+        .filter(|other| lexicon.is_everyday(other))
+        .min_by_key(|other| {
+            other.chars().count() as isize - 2 * shared_ends(other, &spelling) as isize
+        })
 }
 
 /// The letters that two spellings share at the start and at the end.

@@ -5,8 +5,10 @@ use std::fmt;
 use phono_rules::{Outcome, Phone, Pronunciation, Rule};
 use serde::{Deserialize, Serialize};
 
-use super::Contrast;
-use crate::{GradedError, Probability, Word};
+use super::{Contrast, StressAdvice};
+use crate::evidence::Word;
+use crate::grading::prediction::GradedError;
+use crate::scale::Probability;
 
 /// The most instructions in one line of advice.
 const INSTRUCTIONS: usize = 2;
@@ -36,9 +38,13 @@ pub struct Priority {
     pub examples: Vec<Occurrence>,
     /// How the two sounds differ in the mouth, most useful first.
     pub contrasts: Vec<Contrast>,
+    /// If the error is misplaced word stress, the advice for the first example. The target is then
+    /// the vowel to stress in that word.
+    #[serde(default)]
+    pub stress: Option<StressAdvice>,
 }
 
-/// A word in which an error was made. `Display` gives "think (sounds like sink)".
+/// A word in which an error was made. `Display` gives "think (sounds like sink)", or "hotel (ho-TEL)".
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Occurrence {
@@ -50,6 +56,9 @@ pub struct Occurrence {
     pub heard: Pronunciation,
     /// The other word of the lexicon that it became. Of a rude one, only the first letter shows.
     pub sounds_like: Option<String>,
+    /// Where its stress belongs, if that was the error.
+    #[serde(default)]
+    pub stress: Option<StressAdvice>,
 }
 
 impl Occurrence {
@@ -67,6 +76,7 @@ impl Occurrence {
                 .get(error.hypothesis)?
                 .phones
                 .clone(),
+            stress: StressAdvice::of(word, error),
             sounds_like: other.map(|other| super::other_word::presentable(other).into_owned()),
         })
     }
@@ -96,6 +106,9 @@ impl Position {
 
 impl fmt::Display for Priority {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(stress) = &self.stress {
+            return stress.fmt(f);
+        }
         let place = match self.position {
             Some(Position::Initial) => " at the start of a word",
             Some(Position::Final) => " at the end of a word",
@@ -139,6 +152,9 @@ impl fmt::Display for Priority {
 impl fmt::Display for Occurrence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.word)?;
+        if let Some(stress) = &self.stress {
+            write!(f, " ({})", stress.respelling())?;
+        }
         self.sounds_like
             .iter()
             .try_for_each(|other| write!(f, " (sounds like {other})"))

@@ -4,7 +4,7 @@ use nalgebra::DVector;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Sums of targets are kept as multiples of this, so that they do not depend on the row order.
 const QUANTUM: f64 = 1.0 / (1_u64 << 60) as f64;

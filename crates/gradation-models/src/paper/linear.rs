@@ -5,8 +5,12 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Corpus, Rated, RuleScores, RuleSystem};
-use crate::error::MAX_SCORE;
-use crate::{Abstention, Context, Error, Example, Prediction, Predictor, Word};
+use crate::error::{Abstention, Error, MAX_SCORE};
+use crate::evidence::Word;
+use crate::grading::context::Context;
+use crate::grading::prediction::Prediction;
+use crate::grading::predictor::Predictor;
+use crate::training::example::Example;
 
 /// The paper's linear regression, equation 4: an offset plus the score of each distinct rule.
 ///
@@ -29,7 +33,7 @@ pub struct LinearRegression(pub(crate) Linear);
 #[serde(deny_unknown_fields)]
 pub(crate) struct Linear {
     comparer: Comparer,
-    #[serde(deserialize_with = "crate::prediction::score")]
+    #[serde(deserialize_with = "crate::grading::prediction::score")]
     offset: f64,
     rules: RuleScores,
 }

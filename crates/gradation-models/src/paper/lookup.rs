@@ -5,9 +5,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Corpus, Rated};
-use crate::analysis::Analysis;
-use crate::example::Pool;
-use crate::{Abstention, Context, Error, Example, Prediction, Predictor, Word};
+use crate::error::{Abstention, Error};
+use crate::evidence::{Findings, Word};
+use crate::grading::context::Context;
+use crate::grading::prediction::{GradedError, Prediction};
+use crate::grading::predictor::Predictor;
+use crate::training::example::{Example, Pool};
 
 /// The paper's baseline: the mean of all the ratings of the same word said the same way.
 ///
@@ -32,7 +35,7 @@ pub struct Lookup(pub(crate) Table);
 #[serde(deny_unknown_fields)]
 pub(crate) struct Table {
     comparer: Comparer,
-    #[serde(with = "crate::sorted_map")]
+    #[serde(with = "crate::paper::sorted_map")]
     transcriptions: FxHashMap<(String, Pronunciation), Rated>,
 }
 
@@ -57,7 +60,11 @@ impl Lookup {
         for (example, _) in Corpus::new(examples, &comparer)?.words {
             pools.entry(key(example.word())).or_default().add(example);
         }
-        Error::limit("entries in a model", pools.len(), crate::Model::MAX_ENTRIES)?;
+        Error::limit(
+            "entries in a model",
+            pools.len(),
+            crate::model::Model::MAX_ENTRIES,
+        )?;
         let rated = pools.into_iter().map(|(key, pool)| {
             (
                 key,
@@ -85,7 +92,12 @@ impl Predictor for Lookup {
     }
 
     fn predict(&self, word: &Word, _: &Context) -> Result<Prediction, Abstention> {
-        let mut errors = Analysis::of_best(word, &self.0.comparer)?.errors;
+        let mut errors = Vec::from_iter(
+            Findings::of_best(word, &self.0.comparer)?
+                .errors
+                .iter()
+                .map(GradedError::found),
+        );
         if errors.is_empty() {
             return Ok(Prediction::rounded(1.0, errors));
         }

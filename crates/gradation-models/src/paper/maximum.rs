@@ -4,8 +4,12 @@ use phono_rules::{Comparer, Rule};
 use serde::{Deserialize, Serialize};
 
 use super::{Corpus, Rated, RuleScores};
-use crate::example::Pool;
-use crate::{Abstention, Context, Error, Example, Prediction, Predictor, Word};
+use crate::error::{Abstention, Error};
+use crate::evidence::Word;
+use crate::grading::context::Context;
+use crate::grading::prediction::Prediction;
+use crate::grading::predictor::Predictor;
+use crate::training::example::{Example, Pool};
 
 /// The paper's maximum gradation score: a rule scores the mean of all the ratings of the words
 /// that have it, and a word scores as its most severe rule. A word without errors scores 1.
@@ -42,7 +46,7 @@ impl MaximumRule {
         Error::limit(
             "entries in a model",
             corpus.rules.len(),
-            crate::Model::MAX_ENTRIES,
+            crate::model::Model::MAX_ENTRIES,
         )?;
         let mut pools = vec![Pool::default(); corpus.rules.len()];
         for (example, rules) in &corpus.words {

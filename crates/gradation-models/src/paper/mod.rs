@@ -4,6 +4,7 @@ mod least_squares;
 mod linear;
 mod lookup;
 mod maximum;
+mod sorted_map;
 
 use phono_rules::{Comparer, Rule};
 use rustc_hash::FxHashMap;
@@ -18,8 +19,12 @@ pub(crate) use lookup::Table;
 pub(crate) use maximum::Maximum;
 pub use maximum::MaximumRule;
 
-use crate::analysis::Analysis;
-use crate::{Abstention, Error, Example, GradedError, Word, direction, parallel};
+use crate::error::{Abstention, Error};
+use crate::evidence::{Findings, Word};
+use crate::grading::prediction::GradedError;
+use crate::parallel;
+use crate::training::direction;
+use crate::training::example::Example;
 
 /// The mispronounced words of a corpus, each with the numbers of its distinct rules.
 struct Corpus<'a> {
@@ -81,7 +86,7 @@ impl<'a> Corpus<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Rated {
-    #[serde(deserialize_with = "crate::prediction::score")]
+    #[serde(deserialize_with = "crate::grading::prediction::score")]
     score: f64,
     words: u32,
 }
@@ -89,7 +94,7 @@ struct Rated {
 /// The rated rule list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-struct RuleScores(#[serde(with = "crate::sorted_map")] FxHashMap<Rule, Rated>);
+struct RuleScores(#[serde(with = "crate::paper::sorted_map")] FxHashMap<Rule, Rated>);
 
 impl RuleScores {
     fn given(scores: impl IntoIterator<Item = (Rule, f64)>) -> Result<Self, Error> {
@@ -118,7 +123,12 @@ impl RuleScores {
 
     /// The errors of the best hypothesis, each with its rule's score as its severity.
     fn grade(&self, word: &Word, comparer: &Comparer) -> Result<Vec<GradedError>, Abstention> {
-        let mut errors = Analysis::of_best(word, comparer)?.errors;
+        let mut errors = Vec::from_iter(
+            Findings::of_best(word, comparer)?
+                .errors
+                .iter()
+                .map(GradedError::found),
+        );
         for error in &mut errors {
             let rated = self
                 .0

@@ -66,7 +66,7 @@ fn replaced(site: &Site<'_>) -> Option<Leniency> {
 }
 
 /// After a vowel or r, and before an unstressed vowel or one that starts the next word.
-fn can_flap(site: &Site<'_>) -> bool {
+pub(super) fn can_flap(site: &Site<'_>) -> bool {
     let opens = site.before().is_some_and(|own| own.is_vowel() || own == R);
     let closes = match site.ahead(0) {
         Some(next) if site.left.is_none() => {

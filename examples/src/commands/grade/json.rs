@@ -4,10 +4,10 @@ use std::io::Write;
 
 use anyhow::Result;
 use gradation_models::{
-    ContextLevel, Evidence, Feedback, Grade, GradedError, Model, Predictor, Priority, Probability,
-    RatingScale,
+    ContextLevel, Evidence, Feedback, Grade, GradedError, Mitigation, Model, Predictor, Priority,
+    Probability, RatingScale,
 };
-use phono_rules::Rule;
+use phono_rules::{MisplacedStress, Rule};
 use serde::{Serialize, Serializer};
 
 use super::sheet::{Extra, Line, Sheet, own_scale};
@@ -26,7 +26,7 @@ struct Output<'a> {
 }
 
 /// Each word is made as it is written, so that a long table is not held twice.
-struct Words<'a>(&'a [Line], &'a Feedback<'a>, Option<RatingScale>);
+struct Words<'a>(&'a Sheet, &'a Feedback<'a>, Option<RatingScale>);
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -46,6 +46,8 @@ enum Entry<'a> {
         #[serde(skip_serializing_if = "Option::is_none")]
         rating: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        experts: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<String>,
         probabilities: Option<[Probability; 4]>,
         flagged: bool,
@@ -56,6 +58,8 @@ enum Entry<'a> {
 #[derive(Serialize)]
 struct Mistake {
     rule: Rule,
+    stress: Option<MisplacedStress>,
+    mitigation: Option<Mitigation>,
     severity: f64,
     confidence: Probability,
     flagged: bool,
@@ -108,7 +112,7 @@ pub(super) fn write(
         policy: model.comparer().policy().name(),
         context,
         score: sheet.score,
-        words: Words(&sheet.lines, feedback, own_scale(model)),
+        words: Words(sheet, feedback, own_scale(model)),
         extra: &sheet.extra,
         feedback: advise(feedback.priorities(sheet.graded())),
         speakers: speakers.collect(),
@@ -118,11 +122,19 @@ pub(super) fn write(
 
 impl Serialize for Words<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|line| entry(line, self.1, self.2)))
+        let experts = |index: usize| self.0.experts.get(index).copied();
+        let lines = self.0.lines.iter().enumerate();
+        serializer
+            .collect_seq(lines.map(|(index, line)| entry(line, experts(index), self.1, self.2)))
     }
 }
 
-fn entry<'a>(line: &'a Line, feedback: &Feedback, scale: Option<RatingScale>) -> Entry<'a> {
+fn entry<'a>(
+    line: &'a Line,
+    experts: Option<f64>,
+    feedback: &Feedback,
+    scale: Option<RatingScale>,
+) -> Entry<'a> {
     let verdict = match &line.verdict {
         Ok(verdict) => verdict,
         Err(error) => {
@@ -138,6 +150,8 @@ fn entry<'a>(line: &'a Line, feedback: &Feedback, scale: Option<RatingScale>) ->
         .unwrap_or_default();
     let mistake = |error: &GradedError| Mistake {
         rule: error.rule(),
+        stress: error.stress,
+        mitigation: error.mitigation,
         severity: error.severity,
         confidence: error.confidence,
         flagged: flagged.iter().any(|&own| std::ptr::eq(own, error)),
@@ -156,6 +170,7 @@ fn entry<'a>(line: &'a Line, feedback: &Feedback, scale: Option<RatingScale>) ->
         rating: scale
             .zip(verdict.score())
             .map(|(scale, score)| scale.rating(score)),
+        experts,
         reason: line.reason(),
         probabilities: graded.and_then(|(_, prediction)| prediction.probabilities),
         flagged: !flagged.is_empty(),

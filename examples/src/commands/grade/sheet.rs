@@ -16,6 +16,8 @@ pub(super) struct Sheet {
     /// The mean score.
     pub score: Option<f64>,
     pub extra: Vec<Extra>,
+    /// For the built-in words, the experts' mean grade of each line.
+    pub experts: Vec<f64>,
 }
 
 pub(super) struct Line {
@@ -51,13 +53,10 @@ pub(super) struct Learner<'a> {
 }
 
 impl Line {
-    pub fn grade(item: &str, word: Result<Word>, model: &Model) -> Self {
-        let verdict = word
-            .map(|word| Verdict::of(word, model))
-            .map_err(|error| format!("{error:#}"));
+    fn new(item: Box<str>, verdict: Result<Verdict>) -> Self {
         Self {
-            item: item.into(),
-            verdict,
+            item,
+            verdict: verdict.map_err(|error| format!("{error:#}")),
             span: None,
         }
     }
@@ -85,21 +84,32 @@ impl Line {
 }
 
 impl Sheet {
-    /// Takes words that were graded alone, and grades them again if there is to be context.
-    pub fn of_words(mut lines: Vec<Line>, model: &Model, level: ContextLevel) -> Self {
-        if level != ContextLevel::Word {
-            let moved = predict_all(model, lines.iter().filter_map(Line::word), level);
-            for (line, moved) in lines
-                .iter_mut()
-                .filter(|line| line.word().is_some())
-                .zip(moved)
-            {
-                if let (Ok(Verdict::Graded(_, prediction)), Ok(moved)) = (&mut line.verdict, moved)
-                {
-                    *prediction = moved;
-                }
-            }
-        }
+    /// Grades each item's word, or notes why it has none.
+    pub fn of_words(
+        words: impl IntoIterator<Item = (Box<str>, Result<Word>)>,
+        model: &Model,
+        level: ContextLevel,
+    ) -> Self {
+        let lines: Vec<Line> = if level == ContextLevel::Word {
+            let grade = |(item, word): (_, Result<Word>)| {
+                Line::new(item, word.map(|word| Verdict::of(word, model)))
+            };
+            words.into_iter().map(grade).collect()
+        } else {
+            let words = Vec::from_iter(words);
+            let mut predictions =
+                predict_all(model, words.iter().flat_map(|own| &own.1), level).into_iter();
+            let mut judge = |word| {
+                Verdict::new(
+                    word,
+                    predictions.next().expect("there is one for each word"),
+                )
+            };
+            words
+                .into_iter()
+                .map(|(item, word)| Line::new(item, word.map(&mut judge)))
+                .collect()
+        };
         let score = lines
             .iter()
             .filter_map(Line::graded)
@@ -110,6 +120,7 @@ impl Sheet {
             lines,
             score,
             extra: Vec::new(),
+            experts: Vec::new(),
         }
     }
 
@@ -128,6 +139,7 @@ impl Sheet {
             lines: lines.collect(),
             score,
             extra,
+            experts: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use gradation_models::{Feedback, GradedError, Occurrence, RatingScale, Verdict};
+use gradation_models::{Feedback, GradedError, Mitigation, Occurrence, RatingScale, Verdict};
 
 use super::sheet::{Line, Sheet};
 use crate::output::{TextTable, decimal, plain};
@@ -14,7 +14,8 @@ pub(super) fn write(
     feedback: &Feedback,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let is_sentence = sheet.lines.iter().all(|line| line.span.is_some());
+    let has_experts = !sheet.experts.is_empty();
+    let is_sentence = has_experts || sheet.lines.iter().all(|line| line.span.is_some());
     let has_spellings = !is_sentence
         && sheet
             .lines
@@ -31,11 +32,12 @@ pub(super) fn write(
             names,
             &["heard"],
             scale.map(|_| "rating").as_slice(),
+            has_experts.then_some("experts").as_slice(),
             &["score", "grade", "errors (severity)"],
         ]
         .concat(),
     );
-    for line in &sheet.lines {
+    for (index, line) in sheet.lines.iter().enumerate() {
         let verdict = line.verdict.as_ref().ok();
         let score = verdict.and_then(Verdict::score);
         let spelling = has_spellings.then(|| {
@@ -60,6 +62,7 @@ pub(super) fn write(
                     .map(|word| word.heard().best().to_string())
                     .unwrap_or_default()])
                 .chain(scale.map(|scale| decimal(score.map(|score| scale.rating(score)), 1)))
+                .chain(sheet.experts.get(index).map(|&mean| decimal(mean, 1)))
                 .chain([
                     decimal(score, 2),
                     verdict
@@ -127,10 +130,17 @@ pub(super) fn write(
 }
 
 fn describe(error: &GradedError) -> String {
-    let (rule, severity, confidence) = (error.rule(), error.severity, error.confidence.get());
-    if confidence < 0.995 {
-        format!("{rule} ({severity:.2}, {:.0}% sure)", 100.0 * confidence)
-    } else {
-        format!("{rule} ({severity:.2})")
-    }
+    let what = error
+        .stress
+        .map_or_else(|| error.rule().to_string(), |stress| stress.to_string());
+    let sure = match error.confidence.get() {
+        0.995.. => String::new(),
+        confidence => format!(", {:.0}% sure", 100.0 * confidence),
+    };
+    let why = match error.mitigation {
+        Some(Mitigation::NativeVariant) => ", as many natives say it",
+        Some(Mitigation::MisplacedStress) => ", with the stress",
+        _ => "",
+    };
+    format!("{what} ({:.2}{sure}{why})", error.severity)
 }

@@ -1,0 +1,134 @@
+//! The second stage: how far to believe that each error was really made.
+//!
+//! Belief rests on the evidence alone, and knows nothing of how severe an error is. A plain
+//! transcription is taken at its word.
+
+use phono_rules::Edit;
+use smallvec::SmallVec;
+
+use crate::evidence::{Findings, Heard, Reading};
+use crate::scale::Probability;
+
+/// With a confidence for each phone, every combination of this many doubtful errors is a reading.
+const COMBINED: usize = 5;
+
+/// A recogniser invents more errors than it hides, so each error lowers its reading's odds by this.
+const FALSE_ALARM: f64 = 0.125;
+
+#[derive(Debug)]
+pub(crate) struct Belief {
+    /// How sure the recogniser is of each of [`Findings::errors`].
+    pub confidences: SmallVec<[Probability; 4]>,
+    /// What may have been said. The probabilities are positive, and sum to 1.
+    pub readings: SmallVec<[Reading; 1]>,
+    /// The probability that the recogniser gave to none of its hypotheses, and to the word being right
+    /// where it may be wrong. Hypotheses that only differ in how it is wrong raise no doubt.
+    pub doubt: [f64; 2],
+}
+
+impl Belief {
+    #[inline]
+    pub fn of(findings: &Findings, heard: &Heard) -> Self {
+        let mut belief = Self {
+            confidences: smallvec::smallvec![Probability::CERTAIN; findings.errors.len()],
+            readings: findings.readings.clone(),
+            doubt: [heard.doubt(), 0.0],
+        };
+        if let Some(confidences) = heard.confidences() {
+            let errors = findings.errors.iter();
+            belief.confidences = errors
+                .map(|error| confidence_in(error.edit, confidences))
+                .collect();
+            belief.combine();
+        } else if heard.hypotheses().len() > 1 || heard.doubt() > 0.0 {
+            belief.share_out();
+        }
+        belief
+    }
+
+    /// Makes each error as sure as the hypotheses that have it.
+    fn share_out(&mut self) {
+        let assessed: f64 = self.readings.iter().map(|own| own.probability).sum();
+        let mut shares: SmallVec<[f64; 16]> = smallvec::smallvec![0.0; self.confidences.len()];
+        for reading in &mut self.readings {
+            for &error in &reading.errors {
+                shares[error as usize] += reading.probability;
+            }
+            reading.probability /= assessed;
+            if reading.errors.is_empty() && !shares.is_empty() {
+                self.doubt[1] += reading.probability;
+            }
+        }
+        let trusted = 1.0 - self.doubt[0].powi(2);
+        self.confidences = shares
+            .iter()
+            .map(|share| Probability::clamped(share * trusted))
+            .collect();
+    }
+
+    /// Takes each error to be independently real with its confidence. Beyond the most doubtful few,
+    /// an error is real if it is more likely than not.
+    fn combine(&mut self) {
+        let confidence = |error: u32| self.confidences[error as usize].get();
+        let mut by_doubt: Vec<u32> = (0..self.confidences.len() as u32).collect();
+        by_doubt.sort_by(|&a, &b| {
+            (confidence(a) - 0.5)
+                .abs()
+                .total_cmp(&(confidence(b) - 0.5).abs())
+        });
+        let (doubtful, settled) = by_doubt.split_at(COMBINED.min(by_doubt.len()));
+        self.readings[0].errors = settled
+            .iter()
+            .copied()
+            .filter(|&error| confidence(error) >= 0.5)
+            .collect();
+        for &error in doubtful {
+            for index in 0..self.readings.len() {
+                let mut with = self.readings[index].clone();
+                with.errors.push(error);
+                with.probability *= confidence(error);
+                self.readings[index].probability *= 1.0 - confidence(error);
+                self.readings.push(with);
+            }
+            self.readings.retain(|reading| reading.probability > 0.0);
+        }
+    }
+
+    /// The probability that there is an error.
+    #[inline]
+    pub fn mispronounced(&self) -> Probability {
+        let wrong = self.readings.iter().filter(|own| !own.errors.is_empty());
+        Probability::clamped(wrong.map(|reading| reading.probability).sum())
+    }
+
+    /// The probability of each reading once false alarms are allowed for, for a model that has not
+    /// learnt the recogniser's habits.
+    #[inline]
+    pub fn cautious(&self) -> SmallVec<[f64; 5]> {
+        let fewest = self
+            .readings
+            .iter()
+            .map(|own| own.errors.len())
+            .min()
+            .unwrap_or(0);
+        let weigh =
+            |own: &Reading| own.probability * FALSE_ALARM.powi((own.errors.len() - fewest) as i32);
+        let total: f64 = self.readings.iter().map(weigh).sum();
+        self.readings.iter().map(|own| weigh(own) / total).collect()
+    }
+}
+
+fn confidence_in(edit: Edit, confidences: &[Probability]) -> Probability {
+    let span = edit.heard_span();
+    let phones = if span.is_empty() {
+        span.start.saturating_sub(1)..confidences.len().min(span.start + 1)
+    } else {
+        span
+    };
+    Probability::clamped(
+        confidences[phones]
+            .iter()
+            .map(|confidence| confidence.get())
+            .fold(1.0, f64::min),
+    )
+}

@@ -1,0 +1,75 @@
+//! How the everyday words of English sound. `data/README.md` gives the table's layout.
+//!
+//! Models name this table by its version, so it never changes: a new one gets a new version.
+
+use phono_rules::{Phoneme, Segment};
+
+pub(super) const VERSION: u32 = 1;
+
+static TABLE: &[u8] = include_bytes!("../../data/everyday-1.bin");
+
+/// The most phonemes in a word of the table. Longer words have hardly any minimal pairs.
+const LONGEST: usize = 10;
+const PHONEME_BITS: usize = 6;
+
+/// A word's phonemes, from the lowest bits up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Sounds(u64);
+
+impl Sounds {
+    /// `None` for a word that is too long to be in the table.
+    #[inline]
+    pub fn of(segments: impl IntoIterator<Item = Segment>) -> Option<Self> {
+        let phonemes = segments.into_iter().flat_map(Segment::phonemes);
+        phonemes
+            .enumerate()
+            .try_fold(Self(0), |sounds, (at, phoneme)| {
+                (at < LONGEST)
+                    .then(|| Self(sounds.0 | (phoneme.index() as u64 + 1) << (PHONEME_BITS * at)))
+            })
+    }
+
+    /// How rare the commonest word with these sounds is: 0, 1 or 2 for SCOWL's sizes 10, 20 and 35.
+    #[inline]
+    pub fn band(self) -> Option<u8> {
+        let records = TABLE.as_chunks().0;
+        let found = records.binary_search_by_key(&self, |&record| Entry::read(record).sounds);
+        found.ok().map(|at| Entry::read(records[at]).band)
+    }
+
+    /// Each phoneme, with the word's sounds less that one. Words of a minimal pair share such a frame.
+    pub fn frames(self) -> impl Iterator<Item = (Self, Phoneme)> {
+        (0..LONGEST).map_while(move |at| {
+            let code = self.0 >> (PHONEME_BITS * at) & ((1 << PHONEME_BITS) - 1);
+            let phoneme = *Phoneme::ALL.get((code as usize).checked_sub(1)?)?;
+            Some((
+                Self(self.0 | ((1 << PHONEME_BITS) - 1) << (PHONEME_BITS * at)),
+                phoneme,
+            ))
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Entry {
+    pub sounds: Sounds,
+    pub band: u8,
+    /// Whether this is the word's first pronunciation.
+    pub is_usual: bool,
+}
+
+impl Entry {
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.as_chunks().0.iter().copied().map(Self::read)
+    }
+
+    #[inline]
+    fn read(record: [u8; 8]) -> Self {
+        let bits = u64::from_le_bytes(record);
+        Self {
+            sounds: Sounds(bits >> 4),
+            band: (bits >> 1 & 7) as u8,
+            is_usual: bits & 1 == 0,
+        }
+    }
+}
