@@ -195,6 +195,8 @@ fn is_accent(forgiven: &Forgiven) -> bool {
         return false;
     };
     match forgiven.reason {
+        // A dictionary's letter for an allophone, such as `c`, was heard as the phoneme's own.
+        _ if target.bare() != said.bare() && said.bare() == target.broad() => false,
         Leniency::Detail => true,
         // With the same letters, only the marking of length differs.
         Leniency::Spelling => target.bare() != said.bare(),

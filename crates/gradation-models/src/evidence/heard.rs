@@ -153,7 +153,7 @@ impl Heard {
 
     /// Says that this is as narrow a transcription as the accepted pronunciations are.
     ///
-    /// A word whose pronunciations show phonetic detail, such as aspiration or length, is then
+    /// A word whose pronunciations show phonetic detail, such as aspiration, is then
     /// graded as [narrow](crate::Word::narrow). Against a broad one, no detail can be wrong.
     #[must_use]
     pub fn narrow(self) -> Self {

@@ -165,7 +165,8 @@ impl Word {
     /// Says that both sides are narrow transcriptions, made by the same conventions.
     ///
     /// A trilled r or a missing aspiration is then no matter of spelling. It is still no error, but
-    /// the [`Grader`](crate::Grader) hears it as accent, which raises the score a little.
+    /// the [`Grader`](crate::Grader) hears it as accent, which raises the score as a share of an
+    /// accented phone would.
     /// [`Heard::narrow`] leaves it to each word's pronunciations whether they are narrow.
     ///
     /// ```
@@ -187,7 +188,12 @@ impl Word {
     }
 
     pub(crate) fn is_narrow(&self) -> bool {
-        let is_detail = |own| !matches!(own, Diacritic::Rhotic | Diacritic::Syllabic);
+        let is_detail = |own| {
+            !matches!(
+                own,
+                Diacritic::Long | Diacritic::Rhotic | Diacritic::Syllabic
+            )
+        };
         let mut phones = self.accepted.iter().flat_map(Pronunciation::phones);
         self.setting.narrow
             || self.heard.is_narrow() && phones.any(|own| own.diacritics().any(is_detail))

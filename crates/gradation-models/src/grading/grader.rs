@@ -118,8 +118,10 @@ impl Parts {
     fn weigh(&self, word: &Word) -> Result<Weighed, Abstention> {
         let (findings, belief) = self.analyse(word)?;
         let shape = Shape::of(&word.accepted()[findings.accepted]);
-        let own =
-            bounded_exp(self.weights.of_word(&shape)) * self.perception.accent(&findings.details);
+        let own = bounded_exp(self.weights.of_word(&shape))
+            * self
+                .perception
+                .accent(&findings.details, self.doubts.errors);
         let mut burdens = SmallVec::<[f64; 8]>::new();
         let graded = findings.errors.iter().map(|error| {
             let canonical = &word.accepted()[error.accepted];

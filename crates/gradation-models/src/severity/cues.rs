@@ -4,7 +4,9 @@
 //! listeners agree is wrong, at 1. A corpus whose rubric counts wrong phones says little about where a
 //! named error lies between them, so the parameters here decide that, each for its stated reason.
 
-use phono_rules::{Edit, Features, Outcome, Phone, Phoneme, Pronunciation, Rule, RuleKind, Stress};
+use phono_rules::{
+    Edit, Features, Outcome, Phone, Phoneme, Pronunciation, Rule, RuleKind, Segment, Stress,
+};
 use serde::{Deserialize, Serialize};
 
 use super::everyday::{self, Sounds};
@@ -73,7 +75,7 @@ impl Parameters {
         distance: 0.7,
         full_load: 140.0,
         foreign: 0.5,
-        boundary: 0.85,
+        boundary: 0.9,
         width: 0.13,
         least: -0.1,
         most: 1.15,
@@ -81,7 +83,7 @@ impl Parameters {
         onset: 1.1,
         weak: 0.6,
         faint: 0.33,
-        other_word: 0.6,
+        other_word: 0.5,
         ending: 0.85,
         stress: 0.55,
         with_stress: 0.25,
@@ -183,11 +185,12 @@ impl Cues {
                 p.faint
             }
             _ if at > syllable.nucleus => 1.0,
+            _ if loses_r_colour(edit.rule) => p.faint,
+            _ if is_schwa(canonical[at]) => p.weak,
             // Dictionaries differ on how to mark a word of one syllable.
             _ if syllable.span.len() == canonical.len() => p.stressed,
             Stress::Primary => p.stressed,
             Stress::Unstressed => p.weak,
-            _ if edit.rule.target() == Some(Phoneme::Ax.phone()) => p.weak,
             _ => 1.0,
         }
     }
@@ -215,14 +218,16 @@ impl Cues {
     }
 }
 
-/// Whether a change only lengthens a sound, or puts one kind of r for another. Listeners take a tap,
+/// Whether a change only lengthens a consonant, or puts one kind of r for another. Listeners take a tap,
 /// a trill and a uvular for r, however unlike they sound.
 fn keeps_phoneme(rule: Rule) -> bool {
     let is_r = |own: Option<Phone>| {
         own.is_some_and(|own| matches!(own.features(), Features::Consonant(own) if own.rhotic))
     };
     match (rule.target(), rule.outcome().phone()) {
-        (None, added @ Some(_)) => added == rule.left() || added == rule.right(),
+        (None, Some(added)) => {
+            !added.is_vowel() && [rule.left(), rule.right()].contains(&Some(added))
+        }
         (target, said) => is_r(target) && is_r(said),
     }
 }
@@ -235,6 +240,19 @@ fn loses_ending(canonical: &Pronunciation, edit: Edit) -> bool {
         .ending(None)
         .filter(|&start| start <= edit.canonical);
     start.and_then(stem).is_some()
+}
+
+fn is_schwa(vowel: Segment) -> bool {
+    let phone = vowel.phone().map(|own| own.broad().bare());
+    phone == Some(Phoneme::Ax.phone())
+        || phone == Some(Phoneme::Ah.phone()) && vowel.stress() == Stress::Unstressed
+}
+
+/// Whether the vowel of *her* became a plain central one.
+fn loses_r_colour(rule: Rule) -> bool {
+    let [target, said] =
+        [rule.target(), rule.outcome().phone()].map(|own| own.map(Phone::nearest_english));
+    target == Some(Phoneme::Er) && matches!(said, Some(Phoneme::Ah | Phoneme::Ax))
 }
 
 /// Whether a change in a coda is the loss of voice at the end of the word, or an r or l that melts

@@ -70,12 +70,13 @@ impl Perception {
     /// No rated corpus has such details. Each counts as an accented phone does, or as its share of
     /// one by distance.
     #[inline]
-    pub fn accent(&self, details: &[Rule]) -> f64 {
-        /// About what one accented phone adds to a word in speechocean762.
-        const ACCENTED: f64 = 0.65;
+    pub fn accent(&self, details: &[Rule], is_diluted: bool) -> f64 {
+        // What one accented phone adds to a word of speechocean762, where one expert marks it and
+        // where all agree on it.
+        let accented = if is_diluted { 0.65 } else { 3.1 };
         let share =
             |&rule| (distance(&self.distances, rule) / self.accented.get().max(1e-6)).min(1.0);
-        1.0 + ACCENTED * details.iter().map(share).sum::<f64>()
+        1.0 + accented * details.iter().map(share).sum::<f64>()
     }
 
     /// The errors of a reading whose burdens add up. Native variants count once, so that any number

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use kappa_agreement::Correlation;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::error::Error;
 use crate::grading::grader::Grader;
@@ -43,12 +43,11 @@ pub(crate) fn check<'a>(
             .map(|word| word.1)
             .filter(|example| FxBuildHasher.hash_one(example.word().accepted()) % every == 0);
         let grader = Grader::english();
-        let mut pairs = Vec::from_iter(sample.filter_map(|example| {
-            Some((grader.grade(example.word()).ok()?.score, example.score()))
-        }));
+        let distinct = FxHashSet::from_iter(sample.clone().map(|own| (own.word().accepted(), own.word().heard().best())));
+        let pairs = sample.filter_map(|example| Some((grader.grade(example.word()).ok()?.score, example.score())));
+        let mut pairs = Vec::from_iter(pairs);
         pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let distinct = pairs.chunk_by(|a, b| a.0 == b.0).count();
-        trend(pairs).filter(|_| distinct >= DISTINCT)
+        trend(pairs).filter(|_| distinct.len() >= DISTINCT)
     });
     match found {
         Some(found) if found.r() < 0.0 => Err(Error::Reversed {
