@@ -120,6 +120,7 @@ def measure(request: Request) -> list[Row]:
     checks = dict.fromkeys(RIVALS, compare) | {
         "grader": grader,
         "grader-ready": grader_ready,
+        "lexicon-ready": grader_ready,
     }
     jobs = request.chosen(checks, checks)
     print(

@@ -8,7 +8,7 @@ use gradation_models::{
     ContextLevel, Example, Fit, Grader, GraderParams, LinearRegression, RuleSystem, Word,
     predict_all,
 };
-use phono_rules::{Comparer, Notation};
+use phono_rules::{Comparer, Lexicon, Notation};
 
 use super::{Job, Prepared, alone, job, with_peer};
 use crate::inputs::words::Dictionary;
@@ -22,6 +22,11 @@ pub(super) const JOBS: &[Job] = &[
     }),
     job("grader", 1_000_000, "words", grade),
     job("grader-ready", 1, "word", grade),
+    job("lexicon-ready", 1, "word", |_, _| {
+        alone((), |()| {
+            Ok(Lexicon::english().get("pronunciation").map(<[_]>::len))
+        })
+    }),
     job("grader-batch", 100_000, "words", |size, dictionary| {
         alone(dictionary.examples(size)?, |examples| {
             let words = examples.iter().map(Example::word);

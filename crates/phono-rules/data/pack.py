@@ -15,7 +15,12 @@ CONSONANTS = "B CH D DH F G HH JH K L M N NG P R S SH T TH V W Y Z ZH"
 PHONEMES = f"{VOWELS} {CONSONANTS}".split()
 
 SCOWL_SIZES = (10, 20, 35)
-SCOWL_LISTS = ("english-words", "american-words", "english-contractions", "english-upper")
+SCOWL_LISTS = (
+    "english-words",
+    "american-words",
+    "english-contractions",
+    "english-upper",
+)
 BLOCK = 32
 LONGEST_EVERYDAY = 10
 
@@ -45,7 +50,9 @@ def read_scowl(folder: Path) -> dict[str, int]:
             path = folder / f"{name}.{size}"
             if name == "english-words" or path.exists():
                 for word in path.read_text(encoding="utf-8").lower().split():
-                    is_possessive = word.endswith("'s") and name != "english-contractions"
+                    is_possessive = (
+                        word.endswith("'s") and name != "english-contractions"
+                    )
                     if not is_possessive and (len(word) > 1 or word in "ai"):
                         bands.setdefault(word, band)
     return bands
@@ -72,10 +79,19 @@ def pack_lexicon(words: Words, bands: dict[str, int]) -> bytes:
         letters = word.encode()
         assert len(accepted) <= 8, word
         for index, codes in enumerate(accepted):
-            blocks += run(codes, phones, 0x80 * (index + 1 < len(accepted)) | 0x40 * (word in bands))
+            blocks += run(
+                codes,
+                phones,
+                0x80 * (index + 1 < len(accepted)) | 0x40 * (word in bands),
+            )
             phones = codes
             by_sound.append((sounds(codes), number << 3 | index))
-    numbers = [len(words), len(by_sound), *starts, *(entry for _, entry in sorted(by_sound))]
+    numbers = [
+        len(words),
+        len(by_sound),
+        *starts,
+        *(entry for _, entry in sorted(by_sound)),
+    ]
     return b"".join(number.to_bytes(3, "little") for number in numbers) + blocks
 
 
@@ -86,14 +102,18 @@ def pack_everyday(words: Words, bands: dict[str, int]) -> bytes:
             if len(codes) <= LONGEST_EVERYDAY:
                 key = sum((code + 1) << 6 * at for at, code in enumerate(sounds(codes)))
                 tags[key] = min(tags.get(key, 15), bands[word] << 1 | (index > 0))
-    return b"".join((key << 4 | tag).to_bytes(8, "little") for key, tag in sorted(tags.items()))
+    return b"".join(
+        (key << 4 | tag).to_bytes(8, "little") for key, tag in sorted(tags.items())
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cmudict", type=Path, help="cmudict.dict")
     parser.add_argument("scowl", type=Path, help="the folder of SCOWL's final lists")
-    parser.add_argument("--check", action="store_true", help="compare, and write nothing")
+    parser.add_argument(
+        "--check", action="store_true", help="compare, and write nothing"
+    )
     args = parser.parse_args()
     words, bands = read_cmudict(args.cmudict), read_scowl(args.scowl)
     for path, pack in ((LEXICON, pack_lexicon), (EVERYDAY, pack_everyday)):

@@ -48,10 +48,16 @@ impl Pronunciation {
                 && first.nucleus + 1 == onset
                 && onset < second.nucleus
                 && matches!(phonemes[first.nucleus], Aa | Ae | Ah | Eh | Ih | Uh);
+            let is_r_before_stress = phonemes[onset - 1] == Er
+                && onset == second.nucleus
+                && second.stress.is_stressed()
+                && cut > 0;
             cuts.push(match letters[spans[onset].clone()] {
                 _ if is_doubled(cut) => cut + 1,
                 _ if cut >= 2 && is_doubled(cut - 2) && onset == second.nucleus => cut - 1,
+                _ if is_r_before_stress => cut - 1,
                 ['c', 'k'] => cut + 2,
+                ['x'] => cut + 1,
                 [letter] if wants_consonant && letter != 'q' => cut + 1,
                 _ => cut,
             });

@@ -17,16 +17,51 @@ const WORDS: &str = "item,speaker,split,word,canonical,heard
 const RATINGS: &str = "item,worker,label\n1,x,1\n2,x,3\n2,y,3\n2,z,4\n3,x,4\n3,y,3\n4,x,2\n";
 
 #[test]
-fn the_built_in_reading_is_graded_and_gives_priorities() {
+fn the_built_in_learner_is_graded_beside_the_experts() {
     let all = json(&["grade"]);
-    assert_eq!(all["words"].as_array().unwrap().len(), 22);
-    assert_eq!(all["words"][2]["errors"][0]["rule"], "ih → iy / w _ n");
-    assert_eq!(all["feedback"][0]["examples"][0]["sounds_like"], "weaned");
-    assert!(
-        run(&["grade"])
-            .unwrap()
-            .contains("Practise first:\n1. ɪ said as i")
+    assert_eq!(all["words"].as_array().unwrap().len(), 16);
+    let saw = &all["words"][1];
+    assert_eq!(
+        (&saw["errors"][0]["rule"], &saw["experts"]),
+        (&"ao → iy / s _ #".into(), &4.0.into())
     );
+    assert!(run(&["grade"]).unwrap().contains("in he (sounds like she)"));
+}
+
+#[test]
+fn a_sentence_needs_no_lexicon_and_shows_a_misplaced_stress() {
+    let line = [
+        "grade",
+        "--text",
+        "The hotel",
+        "--heard",
+        "DH AH0 HH OW1 T EH0 L",
+    ];
+    let all = json(&line);
+    assert_eq!(
+        all["words"][1]["errors"][0]["stress"],
+        serde_json::json!({"expected": 1, "heard": 0})
+    );
+    assert_eq!(
+        all["feedback"][0]["text"],
+        "stress the second syllable: ho-TEL"
+    );
+    assert!(run(&line).unwrap().contains("stress on syllable 1, not 2"));
+}
+
+#[test]
+fn one_word_has_one_score_however_it_is_given() {
+    let files = Files::new();
+    let lexicon = files.write("l.txt", "red ɹɛd\ntop tʰɑp\n");
+    let score = |line: &[&str], heard| {
+        json(&[&["grade", "--notation", "ipa", "--heard", heard], line].concat())["words"][0]["score"].clone()
+    };
+    let red = score(&["--canonical", "ɹɛd"], "rɛd");
+    assert_eq!(red, score(&["--text", "red"], "rɛd"));
+    assert_eq!(red, score(&["--text", "red", "--lexicon", &lexicon], "rɛd"));
+    let top = score(&["--canonical", "tʰɑp"], "tɑp");
+    assert_eq!(top, score(&["--text", "top", "--lexicon", &lexicon], "tɑp"));
+    assert!(top.as_f64() > red.as_f64());
 }
 
 #[test]

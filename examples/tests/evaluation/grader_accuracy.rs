@@ -14,12 +14,30 @@ use gradation_models::{
 };
 use kappa_agreement::Correlation;
 use perceptual_distance::DistanceTable;
-use phono_rules::{Lexicon, Phoneme};
+use phono_rules::{Lexicon, Phoneme, Segment};
 
 use crate::{Files, data, json, run};
 
 /// A corpus, and the ids of its test words.
 fn load(corpus: &str, hypotheses: bool) -> (Study, Vec<String>) {
+    load_from(&data(corpus), hypotheses)
+}
+
+/// speechocean762's tables, as `import` writes them.
+fn imported() -> Files {
+    let files = Files::new();
+    run(&[
+        "import",
+        "speechocean762",
+        &data("speechocean762"),
+        "--out",
+        &files.path(""),
+    ])
+    .unwrap();
+    files
+}
+
+fn load_from(folder: &str, hypotheses: bool) -> (Study, Vec<String>) {
     #[derive(Parser)]
     struct Line {
         #[command(flatten)]
@@ -27,8 +45,8 @@ fn load(corpus: &str, hypotheses: bool) -> (Study, Vec<String>) {
     }
     let mut line = vec![
         String::new(),
-        data(&format!("{corpus}/words.csv")),
-        data(&format!("{corpus}/ratings.csv")),
+        format!("{folder}/words.csv"),
+        format!("{folder}/ratings.csv"),
     ];
     line.push("--consensus=mean".into());
     line.extend(hypotheses.then(|| format!("--hypotheses={}", data("recognised/hypotheses.csv"))));
@@ -87,13 +105,11 @@ fn measure<'a>(
 fn marked_words() {
     let (study, _) = load("marked", false);
     let trained = GraderParams::new().fit(&study.train).unwrap();
-    for (name, grader) in [
-        ("marked, trained", &trained),
-        ("marked, built in", &Grader::english()),
-    ] {
-        let [word, _, speaker] =
-            ContextLevel::ALL.map(|level| measure(name, grader, &study.test, level));
-        assert!(word.0 >= 0.73 && word.1 >= 0.69 && speaker.0 >= 0.79);
+    let [word, _, speaker] =
+        ContextLevel::ALL.map(|level| measure("marked, trained", &trained, &study.test, level));
+    assert!(word.0 >= 0.735 && word.1 >= 0.69 && speaker.0 >= 0.79);
+    for level in ContextLevel::ALL {
+        measure("marked, built in", &Grader::english(), &study.test, level);
     }
     measure(
         "marked, by distance",
@@ -218,14 +234,16 @@ fn feedback_spares_perfect_words() {
             .unwrap();
     }
     let trained = GraderParams::new().fit(&study.train).unwrap();
-    for (name, grader, feedback) in [
-        ("built in", &Grader::english(), Feedback::new()),
+    // The most perfect words that each may flag.
+    for (name, grader, feedback, most) in [
+        ("built in", &Grader::english(), Feedback::new(), 0.025),
         (
             "built in, with a lexicon",
             &Grader::english(),
             Feedback::new().with_lexicon(&lexicon),
+            0.044,
         ),
-        ("trained", &trained, Feedback::new()),
+        ("trained", &trained, Feedback::new(), 0.025),
     ] {
         let is_flagged = |word: &&Word| {
             !feedback
@@ -246,7 +264,7 @@ fn feedback_spares_perfect_words() {
         println!(
             "feedback, {name}: perfect words flagged {perfect:.3?}, grades 3 and 4 caught {bad:.3?}"
         );
-        assert!(perfect.2 <= 0.05 && bad.2 > 0.3);
+        assert!(perfect.2 <= most && bad.2 > 0.3);
     }
 }
 
@@ -270,26 +288,58 @@ fn accents_with_the_built_in_model() {
         rho.interval(),
         scores.len()
     );
-    assert!(-rho.r() >= 0.75);
+    assert!(-rho.r() >= 0.767);
 }
 
 #[test]
 #[ignore = "needs the real data"]
-fn the_documented_command_makes_the_built_in_model() {
-    let files = Files::new();
-    let (words, ratings, out) = (
-        data("marked/words.csv"),
-        data("marked/ratings.csv"),
-        files.path("english.json"),
-    );
+fn agreed_and_named_errors_with_the_built_in_model() {
+    let (files, grader) = (imported(), Grader::english());
+    let bias = |examples: &[&Example]| {
+        let mean = |score: &dyn Fn(&Example) -> f64| {
+            examples.iter().map(|own| score(own)).sum::<f64>() / examples.len() as f64
+        };
+        let (ours, experts) = (
+            mean(&|own| grader.grade(own.word()).unwrap().score),
+            mean(&Example::score),
+        );
+        println!(
+            "    mean {ours:.2} against the experts' {experts:.2}, over {} words",
+            examples.len()
+        );
+        ours - experts
+    };
+    let agreed = load_from(&files.path("agreed"), false).0;
+    let [(r, kappa), ..] =
+        ContextLevel::ALL.map(|level| measure("agreed, built in", &grader, &agreed.test, level));
+    let wrong = agreed
+        .test
+        .iter()
+        .filter(|own| own.word().is_mispronounced(&grader.comparer()));
+    assert!(bias(&Vec::from_iter(wrong)).abs() <= 0.15 && r >= 0.83 && kappa >= 0.77);
+
+    // Our copy names errors of training speakers only. The fit sees those words, and not the names.
+    println!("words whose wrong phones are all named");
+    let named = load_from(&files.path("named"), false).0;
+    let has_unknown = |own: &Example| own.word().heard().best().contains(&Segment::UNRECOGNISABLE);
+    let pairs = named.train.iter().zip(&agreed.train);
+    let named = pairs.filter(|(named, agreed)| has_unknown(agreed) && !has_unknown(named));
+    assert!(bias(&Vec::from_iter(named.map(|pair| pair.0))).abs() <= 0.3);
+}
+
+#[test]
+#[ignore = "needs the real data"]
+fn the_documented_commands_make_the_built_in_model() {
+    let files = imported();
+    let [words, ratings, out] =
+        ["agreed/words.csv", "agreed/ratings.csv", "english.json"].map(|name| files.path(name));
     run(&[
         "train",
         &words,
         &ratings,
         "--consensus",
         "mean",
-        "--recognised",
-        &data("recognised/words.csv"),
+        "--agreed",
         "--out",
         &out,
     ])
@@ -301,7 +351,7 @@ fn the_documented_command_makes_the_built_in_model() {
         let [made, built_in] =
             [&made, &Grader::english()].map(|grader| grader.grade(example.word()).unwrap().score);
         assert!(
-            (made - built_in).abs() < 0.03,
+            (made - built_in).abs() < 0.01,
             "{made} against {built_in} for {:?}",
             example.word()
         );

@@ -1,10 +1,11 @@
-//! The `evaluate`, `diagnose`, `grade` and `train` programs, on small tables and on real data.
+//! The `evaluate`, `diagnose`, `grade`, `import` and `train` programs, on small tables and on real data.
 
 mod baselines;
 mod diagnose;
 mod evaluate;
 mod grade;
 mod grader_accuracy;
+mod import;
 mod learners;
 mod saved_forms;
 mod sheets;
@@ -22,6 +23,7 @@ fn run(line: &[&str]) -> Result<String> {
         "evaluate" => commands::evaluate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "diagnose" => commands::diagnose::run(&Parser::try_parse_from(line)?, &mut out)?,
         "grade" => _ = commands::grade::run(&Parser::try_parse_from(line)?, &mut out)?,
+        "import" => commands::import::run(&Parser::try_parse_from(line)?, &mut out)?,
         "raters" => commands::raters::run(&Parser::try_parse_from(line)?, &mut out)?,
         "train" => commands::train::run(&Parser::try_parse_from(line)?, &mut out)?,
         _ => commands::distances::run(&Parser::try_parse_from(line)?, &mut out)?,

@@ -72,3 +72,9 @@ fn espeak_reads_alike_with_and_without_separators() {
         assert!(differing.len() < 50, "{differing:?}");
     }
 }
+
+#[test]
+#[ignore = "needs real data"]
+fn the_built_in_lexicon_is_cmudict() {
+    assert!(phono_rules::Lexicon::english() == *crate::CMUDICT);
+}

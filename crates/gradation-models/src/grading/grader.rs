@@ -15,7 +15,6 @@ use crate::grading::prediction::{GradedError, Prediction};
 use crate::grading::predictor::Predictor;
 use crate::parallel;
 use crate::scale::{Grade, Probability, RatingScale, Thresholds};
-use crate::severity::features::Shape;
 use crate::severity::link::{self, Burdens, COVARIATES, Link, Reading, bounded_exp};
 use crate::severity::perception::Perception;
 use crate::severity::weights::{Evidence, Weights};
@@ -117,7 +116,7 @@ impl Parts {
     #[inline]
     fn weigh(&self, word: &Word) -> Result<Weighed, Abstention> {
         let (findings, belief) = self.analyse(word)?;
-        let shape = Shape::of(&word.accepted()[findings.accepted]);
+        let shape = self.weights.shape(&word.accepted()[findings.accepted]);
         let own = bounded_exp(self.weights.of_word(&shape))
             * self
                 .perception
@@ -125,12 +124,13 @@ impl Parts {
         let mut burdens = SmallVec::<[f64; 8]>::new();
         let graded = findings.errors.iter().map(|error| {
             let canonical = &word.accepted()[error.accepted];
-            let other = (error.accepted != findings.accepted).then(|| Shape::of(canonical));
+            let other =
+                (error.accepted != findings.accepted).then(|| self.weights.shape(canonical));
             let description = self.perception.describe(canonical, error);
             let (log_burden, evidence) = self
                 .weights
                 .of_error(other.as_ref().unwrap_or(&shape), &description);
-            let burden = bounded_exp(log_burden);
+            let burden = bounded_exp(log_burden) * description.share;
             burdens.push(burden);
             let distance =
                 (!description.is_stress).then(|| Probability::clamped(description.distance));

@@ -87,7 +87,7 @@ impl Parameters {
         ending: 0.85,
         stress: 0.55,
         with_stress: 0.25,
-        native_variant: -0.55,
+        native_variant: -0.3,
         length: 0.45,
     };
 }
@@ -218,17 +218,19 @@ impl Cues {
     }
 }
 
-/// Whether a change only lengthens a consonant, or puts one kind of r for another. Listeners take a tap,
+/// Whether a change only lengthens a consonant, gives *her* the schwa of other accents, or puts one
+/// kind of r for another. Listeners take a tap,
 /// a trill and a uvular for r, however unlike they sound.
 fn keeps_phoneme(rule: Rule) -> bool {
-    let is_r = |own: Option<Phone>| {
-        own.is_some_and(|own| matches!(own.features(), Features::Consonant(own) if own.rhotic))
+    let is_r = |own: Phone| matches!(own.features(), Features::Consonant(own) if own.rhotic);
+    let Some(said) = rule.outcome().phone() else {
+        return false;
     };
-    match (rule.target(), rule.outcome().phone()) {
-        (None, Some(added)) => {
-            !added.is_vowel() && [rule.left(), rule.right()].contains(&Some(added))
-        }
-        (target, said) => is_r(target) && is_r(said),
+    match rule.target().map(Phone::nearest_english) {
+        None => !said.is_vowel() && [rule.left(), rule.right()].contains(&Some(said)),
+        Some(Phoneme::Er) => said.nearest_english() == Phoneme::Ax,
+        Some(Phoneme::R) => is_r(said),
+        Some(_) => false,
     }
 }
 

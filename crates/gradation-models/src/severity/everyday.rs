@@ -2,7 +2,10 @@
 //!
 //! Models name this table by its version, so it never changes: a new one gets a new version.
 
+use std::sync::LazyLock;
+
 use phono_rules::{Phoneme, Segment};
+use rustc_hash::FxHashMap;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -13,28 +16,35 @@ const LONGEST: usize = 10;
 const PHONEME_BITS: usize = 6;
 
 /// A word's phonemes, from the lowest bits up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Sounds(u64);
 
 impl Sounds {
     /// `None` for a word that is too long to be in the table.
     #[inline]
     pub fn of(segments: impl IntoIterator<Item = Segment>) -> Option<Self> {
-        let phonemes = segments.into_iter().flat_map(Segment::phonemes);
-        phonemes
-            .enumerate()
-            .try_fold(Self(0), |sounds, (at, phoneme)| {
-                (at < LONGEST)
-                    .then(|| Self(sounds.0 | (phoneme.index() as u64 + 1) << (PHONEME_BITS * at)))
-            })
+        let (mut bits, mut count) = (0, 0);
+        for segment in segments {
+            for phoneme in segment.phonemes() {
+                if count == LONGEST {
+                    return None;
+                }
+                bits |= (phoneme.index() as u64 + 1) << (PHONEME_BITS * count);
+                count += 1;
+            }
+        }
+        Some(Self(bits))
     }
 
     /// How rare the commonest word with these sounds is: 0, 1 or 2 for SCOWL's sizes 10, 20 and 35.
     #[inline]
     pub fn band(self) -> Option<u8> {
-        let records = TABLE.as_chunks().0;
-        let found = records.binary_search_by_key(&self, |&record| Entry::read(record).sounds);
-        found.ok().map(|at| Entry::read(records[at]).band)
+        static BANDS: LazyLock<FxHashMap<Sounds, u8>> = LazyLock::new(|| {
+            Entry::all()
+                .map(|entry| (entry.sounds, entry.band))
+                .collect()
+        });
+        BANDS.get(&self).copied()
     }
 
     /// Each phoneme, with the word's sounds less that one. Words of a minimal pair share such a frame.
@@ -63,7 +73,6 @@ impl Entry {
         TABLE.as_chunks().0.iter().copied().map(Self::read)
     }
 
-    #[inline]
     fn read(record: [u8; 8]) -> Self {
         let bits = u64::from_le_bytes(record);
         Self {

@@ -133,9 +133,16 @@ impl Template {
         }
     }
 
+    const GENERAL: [Self; 3] = [Self::Clean, Self::Kind, Self::Stress];
+
     /// Whether it is one of the few that say nothing of the word or the phones.
-    pub const fn is_general(self) -> bool {
-        matches!(self, Self::Clean | Self::Kind | Self::Stress)
+    pub fn is_general(self) -> bool {
+        Self::GENERAL.contains(&self)
+    }
+
+    /// Whether `key` is of a [general](Self::is_general) template.
+    pub fn is_general_key(key: u64) -> bool {
+        Self::GENERAL.iter().any(|&own| own as u64 == key & 31)
     }
 
     /// Whether the key's count is reported as [`Evidence`](crate::Evidence).
@@ -206,6 +213,15 @@ impl Shape {
         shape
     }
 
+    /// The shape of any word, for a model that has only general terms.
+    pub fn general() -> Self {
+        Self {
+            phonemes: SmallVec::new(),
+            word: 0,
+            vowels: [u16::MAX; 3],
+        }
+    }
+
     /// About 0 for a word of three phones.
     fn length(&self) -> f32 {
         2.0 * ((self.phonemes.len().min(LONGEST) as f32).ln() - 1.1)
@@ -221,6 +237,9 @@ impl Shape {
             },
         );
         add(Template::Clean, 0, 5.0);
+        if self.phonemes.is_empty() {
+            return;
+        }
         add(Template::CleanLength, 0, self.length());
         add(Template::CleanWord, self.word.into(), 1.0);
         add(Template::Word, self.word.into(), 1.0);
@@ -240,6 +259,10 @@ impl Shape {
         }
         if error.is_stress {
             return term(Template::Stress, Template::Stress.key(false, 0), KIND_SCALE);
+        }
+        term(Template::Kind, Template::Kind.key(insertion, 0), KIND_SCALE);
+        if self.phonemes.is_empty() {
+            return;
         }
         let said = rule.outcome().phone().map(|phone| phone.nearest_english());
         let own = if insertion {
@@ -281,7 +304,6 @@ impl Shape {
                 term(template, template.key(insertion, value), scale)
             },
         );
-        add(Template::Kind, 0, KIND_SCALE);
         add(Template::Vowel, own_vowel, 1.5);
         add(Template::Length, 0, self.length());
         add(

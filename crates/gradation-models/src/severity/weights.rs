@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use phono_rules::Segment;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -45,6 +46,8 @@ struct Tables {
     all: FxHashMap<u64, Entry>,
     /// A copy of the small keys' entries. Mostly it is never touched, and so takes no memory.
     small: Vec<Entry>,
+    /// Whether no key depends on the word or the phones, as in the built-in model.
+    is_general: bool,
 }
 
 /// Puts the keys of one template next to each other.
@@ -59,7 +62,12 @@ impl Weights {
         all.iter()
             .filter(|&(&key, _)| key < SMALL)
             .for_each(|(&key, &entry)| small[slot(key)] = entry);
-        Self(Arc::new(Tables { all, small }))
+        let is_general = all.keys().all(|&key| Template::is_general_key(key));
+        Self(Arc::new(Tables {
+            all,
+            small,
+            is_general,
+        }))
     }
 
     /// What is assumed before any rating: an accented phone weighs more than the word itself, and
@@ -101,6 +109,16 @@ impl Weights {
         }
     }
 
+    /// As much of a word's shape as these weights ask about.
+    #[inline]
+    pub fn shape(&self, canonical: &[Segment]) -> Shape {
+        if self.0.is_general {
+            Shape::general()
+        } else {
+            Shape::of(canonical)
+        }
+    }
+
     /// The log burden of a word without errors.
     #[inline]
     pub fn of_word(&self, shape: &Shape) -> f64 {
@@ -138,7 +156,7 @@ impl Weights {
             .zip(error.channels())
             .map(|(sum, channel)| sum * channel)
             .sum();
-        (f64::from(sum * STEP) + error.share.ln(), evidence)
+        (f64::from(sum * STEP), evidence)
     }
 }
 

@@ -43,8 +43,14 @@ pub(crate) fn check<'a>(
             .map(|word| word.1)
             .filter(|example| FxBuildHasher.hash_one(example.word().accepted()) % every == 0);
         let grader = Grader::english();
-        let distinct = FxHashSet::from_iter(sample.clone().map(|own| (own.word().accepted(), own.word().heard().best())));
-        let pairs = sample.filter_map(|example| Some((grader.grade(example.word()).ok()?.score, example.score())));
+        let distinct = FxHashSet::from_iter(
+            sample
+                .clone()
+                .map(|own| (own.word().accepted(), own.word().heard().best())),
+        );
+        let pairs = sample.filter_map(|example| {
+            Some((grader.grade(example.word()).ok()?.score, example.score()))
+        });
         let mut pairs = Vec::from_iter(pairs);
         pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         trend(pairs).filter(|_| distinct.len() >= DISTINCT)

@@ -42,6 +42,8 @@ proptest! {
         let grade = |heard: &[Segment]| graded(&Word::new([canonical.clone()], Pronunciation::from(heard)).unwrap());
         let mut heard = canonical.to_vec();
         for change in edits {
+            // A word that was not said scores 4, and any attempt at it less.
+            prop_assume!(!heard.is_empty());
             let before = grade(&heard);
             edit(&mut heard, change);
             let after = grade(&heard);

@@ -6,6 +6,8 @@ mod laws;
 mod paper;
 mod recogniser;
 mod sentence;
+#[cfg(feature = "english")]
+mod severity;
 mod stored;
 mod training;
 

@@ -179,3 +179,14 @@ fn bad_recogniser_output_is_named() {
         "expected 2 confidences, but there are 1",
     );
 }
+
+/// Odds of 4 to 1 for the error, times an eighth for a false alarm, are a belief of one third.
+#[test]
+fn the_score_is_the_expected_grade_and_severity_does_not_depend_on_belief() {
+    let [clean, wrong] = ["th ih ng k", "s ih ng k"].map(|text| graded(&word("th ih ng k", text)));
+    let unsure = graded(&think(
+        heard(&[("s ih ng k", 0.8), ("th ih ng k", 0.2)]).unwrap(),
+    ));
+    assert_near(unsure.score, (2.0 * clean.score + wrong.score) / 3.0, 1e-9);
+    assert_eq!(unsure.errors[0].severity, wrong.errors[0].severity);
+}

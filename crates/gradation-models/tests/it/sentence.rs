@@ -1,6 +1,9 @@
 //! Whole sentences.
 
-use gradation_models::{Background, Grade, GradedSentence, Grader, Heard, SentenceWord, Verdict};
+use gradation_models::{
+    Abstention, Background, Context, ContextLevel, Grade, GradedSentence, Grader, Heard,
+    Prediction, Predictor, SentenceWord, Verdict, Word, predict_all,
+};
 use phono_rules::{Lexicon, Notation, Pronunciation};
 
 use crate::{assert_fails, assert_near, graded, word};
@@ -127,5 +130,26 @@ fn a_prompt_needs_a_word() {
     assert_fails(
         Grader::english().grade_sentence(" … ", &Lexicon::new(), phones("t")),
         "word in the prompt",
+    );
+}
+
+/// A predictor that only forwards `predict` gets the trait's two passes.
+#[test]
+fn analysing_each_word_once_gives_what_predicting_it_twice_does() {
+    struct Twice;
+    impl Predictor for Twice {
+        fn name(&self) -> &str {
+            "twice"
+        }
+        fn predict(&self, word: &Word, context: &Context) -> Result<Prediction, Abstention> {
+            Grader::english().predict(word, context)
+        }
+    }
+    let words = [("th ih n", "s ih n"), ("t uw", "spn"), ("b ae d", "b ae d")]
+        .map(|(canonical, heard)| word(canonical, heard).with_speaker("a").with_utterance("1"));
+    let level = ContextLevel::Speaker;
+    assert_eq!(
+        predict_all(&Grader::english(), &words, level),
+        predict_all(&Twice, &words, level)
     );
 }

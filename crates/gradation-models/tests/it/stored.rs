@@ -1,12 +1,13 @@
 //! Saving and loading.
 
 use gradation_models::{
-    Context, DistanceGrader, Error, Example, Fit, Grader, Method, Model, Prediction, Predictor,
-    Word,
+    Context, DistanceGrader, Error, Example, Fit, GradedSentence, Grader, Method, Model,
+    Prediction, Predictor, Priority, Word,
 };
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use serde_json::Value;
 
 use crate::{assert_fails, assert_near, corpus, graded, word};
 
@@ -57,6 +58,52 @@ fn format_1_opens_and_predicts_as_it_did() {
     }
 }
 
+/// The file holds two sentences and the first one's priorities, as the release of format 1 wrote them.
+#[test]
+fn results_of_format_1_open_whole() {
+    fn holds(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (Value::Object(new), Value::Object(old)) => old
+                .iter()
+                .all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old))),
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+            }
+            _ => new == old,
+        }
+    }
+    let json = include_str!("../format-1/sentences.json");
+    let loaded: (GradedSentence, GradedSentence, Vec<Priority>) =
+        serde_json::from_str(json).unwrap();
+    assert!(holds(
+        &serde_json::to_value(&loaded).unwrap(),
+        &serde_json::from_str(json).unwrap()
+    ));
+}
+
+#[test]
+fn a_format_1_model_is_saved_again_without_loss_and_hears_no_stress() {
+    let old = Grader::from_json(FORMAT_1[4]).unwrap();
+    assert_eq!(Grader::from_json(&old.to_json()).unwrap(), old);
+    assert!(
+        old.grade(&word("hh ow0 t eh1 l", "hh ow1 t eh0 l"))
+            .unwrap()
+            .errors
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_model_that_names_another_table_of_everyday_words_is_refused() {
+    let json = Grader::english()
+        .to_json()
+        .replace("\"everyday_words\":1", "\"everyday_words\":2");
+    assert_fails(
+        Grader::from_json(&json),
+        "version 2 of the table of everyday words",
+    );
+}
+
 #[test]
 fn a_newer_or_damaged_file_is_refused() {
     let newer = r#"{"predictor": {"neural": {}}, "format_version": 7}"#;
@@ -64,7 +111,7 @@ fn a_newer_or_damaged_file_is_refused() {
         Model::from_json(newer),
         Err(Error::NewerFormat {
             found: 7,
-            newest: 1
+            newest: 2
         })
     );
     assert_fails(Model::from_json(""), "damaged");
@@ -129,6 +176,26 @@ proptest! {
             let context = Context { history: [&graded(&word)].into_iter().collect(), ..Context::NONE };
             for prediction in [Context::NONE, context].iter().flat_map(|context| model.predict(&word, context)) {
                 prop_assert!(prediction.score.is_finite() && prediction.errors.iter().all(|error| error.severity.is_finite()));
+            }
+        }
+    }
+}
+
+#[test]
+fn any_value_of_a_cue_gives_finite_scores() {
+    let model = serde_json::to_value(Grader::english()).unwrap();
+    let path = "/predictor/default/ear/cues/parameters";
+    for name in model.pointer(path).unwrap().as_object().unwrap().keys() {
+        for value in [0.0, -1e308, 1e308] {
+            let mut changed = model.clone();
+            changed.pointer_mut(path).unwrap()[name] = value.into();
+            let grader: Grader = serde_json::from_value(changed).unwrap();
+            for heard in ["k aa1 m p y ah0 t er0", "g ah m p uw t er ah", "<unk>"] {
+                let score = grader
+                    .grade(&word("k ah0 m p y uw1 t er0", heard))
+                    .unwrap()
+                    .score;
+                assert!((1.0..=4.0).contains(&score), "{name} {value}");
             }
         }
     }

@@ -42,8 +42,15 @@ impl Comparison {
         let canonical = accepted.get(self.accepted())?.as_ref();
         if !heard.iter().any(is_primary)
             || self.alignment.lengths() != (canonical.len(), heard.len())
-            || nuclei(canonical).nth(1).is_none()
         {
+            return None;
+        }
+        let is_in_place = |own: Column| {
+            own.op == Op::Pair
+                && is_primary(&canonical[own.canonical])
+                && is_primary(&heard[own.heard])
+        };
+        if self.alignment.columns().any(is_in_place) {
             return None;
         }
         let is_nucleus = |column: &Column| {
@@ -74,7 +81,8 @@ impl Comparison {
             expected: expected as u16,
             heard: stressed.next()? as u16,
         };
-        let column = syllables[expected];
+        // If that syllable is lost, the loss is the error.
+        let column = Some(syllables[expected]).filter(|own| own.op == Op::Pair)?;
         let phone = |at: usize| Some(canonical.get(at)?.phone()?.broad());
         let (at, vowel) = (column.canonical, phone(column.canonical)?);
         let rule = Rule::of_change(
@@ -86,7 +94,7 @@ impl Comparison {
         let edit = Edit {
             rule,
             canonical: at,
-            heard: column.heard.min(heard.len() - 1),
+            heard: column.heard,
         };
         Some((misplaced, edit))
     }

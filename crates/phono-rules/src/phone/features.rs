@@ -273,7 +273,11 @@ impl Phone {
     }
 
     /// Whether the phone is the peak of a syllable: a vowel or a syllabic consonant.
+    #[inline]
     pub fn is_syllabic(self) -> bool {
+        if let Some(phoneme) = self.phoneme() {
+            return phoneme.is_vowel();
+        }
         self.is_vowel() || self.has(Diacritic::Syllabic)
     }
 }

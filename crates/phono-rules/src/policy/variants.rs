@@ -1,8 +1,8 @@
 //! What many native speakers say, though not in the accent or the style that dictionaries give.
 
 use super::consonants::can_flap;
-use super::site::Site;
 use super::site::Sound::{Gap, Is, Named};
+use super::site::{Site, is_weak};
 use crate::Phoneme::{self, *};
 use crate::{Phone, PhoneClass};
 
@@ -47,6 +47,8 @@ fn is_casual(site: &Site<'_>) -> bool {
         (_, Is(Ih), Is(Ah | Ax) | Gap, Some(Ng)) => {
             is_ing(site) && site.heard_after().map(Phone::nearest_english) == Some(N)
         }
+        // The flap of *loyalty*.
+        (Some(L), Is(T), Is(D) | Named("dx"), Some(Iy)) => site.ahead(0).is_some_and(is_weak),
         // A flap, from a recogniser that has only `d` for it: *get it*.
         (_, Is(T), Is(D), _) => site.after().is_some() && can_flap(site),
         // The t of *went out* goes as that of *winter* does.

@@ -2,6 +2,8 @@
 
 mod alignment;
 mod counts;
+#[cfg(feature = "english")]
+mod english;
 mod input_cases;
 mod lexicon;
 mod limits;
@@ -12,6 +14,7 @@ mod properties;
 mod rule_sets;
 mod rules;
 mod stored;
+mod syllables;
 mod utterances;
 
 use phono_rules::{Comparer, Comparison, Notation, Phone, Policy, Pronunciation};

@@ -214,3 +214,39 @@ fn one_error_is_one_rule_in_any_notation() {
 fn a_distorted_allophone_is_a_distortion_of_its_phoneme() {
     assert_eq!(errors("S IH1 T IY0", "s ih dx* iy"), ["t → t* / ih _ iy"]);
 }
+
+#[test]
+fn every_policy_is_read_by_its_name() {
+    for name in [
+        "default",
+        "strict",
+        "careful",
+        "careful-non-rhotic",
+        "careful-cot-caught",
+        "non-rhotic-cot-caught",
+    ] {
+        assert_eq!(name.parse::<Policy>().unwrap().name(), name);
+    }
+}
+
+#[test]
+fn a_learners_error_is_no_native_variant_and_strict_knows_none() {
+    for (policy, word, canonical, heard, is_variant) in [
+        ("default", "call", "K AO1 L", "k aa l", true),
+        ("strict", "call", "K AO1 L", "k aa l", false),
+        ("non-rhotic", "call", "K AO1 L", "k aa l", false),
+        ("default", "core", "K AO1 R", "k aa r", false),
+        ("default", "walking", "W AO1 K IH0 NG", "w ao k ih n", true),
+        ("default", "sing", "S IH1 NG", "s ih n", false),
+        ("default", "want", "W AA1 N T", "w aa n", false),
+        ("default", "full", "F UH1 L", "f ao l", false),
+    ] {
+        let (policy, heard) = (policy.parse().unwrap(), said(heard));
+        let error = compare(policy, canonical, &heard).errors()[0];
+        assert_eq!(
+            policy.is_native_variant(&said(canonical), &heard, error, word),
+            is_variant,
+            "{word}"
+        );
+    }
+}

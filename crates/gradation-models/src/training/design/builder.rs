@@ -116,7 +116,10 @@ impl<'a> Builder<'a, '_> {
             shape.error_terms(&own, |template, key, scale| {
                 self.add_term(template, key, scale)
             });
-            let unit = self.add_unit(own.channels(), self.base.weights.of_error(shape, &own).0);
+            let unit = self.add_unit(
+                own.channels(),
+                self.base.weights.of_error(shape, &own).0 + own.share.ln(),
+            );
             self.errors.insert(key, unit);
             unit
         });
