@@ -67,7 +67,7 @@ impl Default for Feedback<'_> {
 
 impl<'a> Feedback<'a> {
     /// Three priorities, a least confidence of 0.5, and no lexicon. The [tolerances](Self::with_tolerance)
-    /// are [the predictor's own](Prediction::tolerance) and 3.85, or else 1.5 and 3.5.
+    /// are [the predictor's own](Prediction::tolerance) and 3.82, or else 1.5 and 3.5.
     pub fn new() -> Self {
         Self {
             lexicon: None,

@@ -35,8 +35,8 @@ impl Tolerance {
             // Undiluted, a single false alarm scores over 3, and other words are allowed for already.
             Some(own) => Self {
                 certain: own,
-                unsure: 3.85,
-                rise: 0.25,
+                unsure: 3.82,
+                rise: 0.15,
                 misleading: own,
             },
             None => Self::new(1.5, 3.5),
