@@ -130,17 +130,18 @@ impl<'a> Feedback<'a> {
     ///
     /// A word for which nothing was heard has none: it was skipped, not mispronounced.
     pub fn flagged<'p>(&self, word: &Word, prediction: &'p Prediction) -> Vec<&'p GradedError> {
-        self.select(word, prediction)
-            .map(|selected| selected.0)
-            .collect()
+        self.select(word, prediction).collect()
     }
 
-    /// Each flagged error, with the other word that it makes.
+    fn other_word(&self, word: &Word, error: &GradedError) -> Option<&'a str> {
+        other_word::find(self.lexicon?, word, error)
+    }
+
     fn select<'p>(
         &self,
         word: &Word,
         prediction: &'p Prediction,
-    ) -> impl Iterator<Item = (&'p GradedError, Option<&'a str>)> {
+    ) -> impl Iterator<Item = &'p GradedError> {
         let is_faulted = !word.heard().best().is_empty() && prediction.grade > Grade::Correct;
         let tolerance = self.tolerance.unwrap_or_else(|| Tolerance::of(prediction));
         let are_all_mild = prediction
@@ -152,23 +153,22 @@ impl<'a> Feedback<'a> {
             .errors
             .iter()
             .filter(move |error| is_faulted && error.mitigation.is_none())
-            .filter_map(move |error| {
+            .filter(move |error| {
                 let wrong = if has_rivals {
-                    pooled(error, &prediction.errors)?
+                    pooled(error, &prediction.errors)
                 } else {
-                    error.confidence.get()
+                    Some(error.confidence.get())
                 };
-                let severe = (error.severity >= tolerance.certain || are_all_mild && wrong >= 1.0)
-                    && prediction.score >= tolerance.least_score(word, prediction, wrong);
-                if wrong < self.confidence.get()
-                    || !(severe || tolerance.keeps_if_misleading(word, error))
-                {
-                    return None;
-                }
-                let other = self
-                    .lexicon
-                    .and_then(|lexicon| other_word::find(lexicon, word, error));
-                (severe || other.is_some()).then_some((error, other))
+                wrong
+                    .filter(|&wrong| wrong >= self.confidence.get())
+                    .is_some_and(|wrong| {
+                        let is_severe = (error.severity >= tolerance.certain
+                            || are_all_mild && wrong >= 1.0)
+                            && prediction.score >= tolerance.least_score(word, prediction, wrong);
+                        is_severe
+                            || tolerance.keeps_if_misleading(word, error)
+                                && self.other_word(word, error).is_some()
+                    })
             })
     }
 
@@ -185,15 +185,18 @@ impl<'a> Feedback<'a> {
             .into_iter()
             .filter(|(word, prediction)| !is_misread(word, prediction))
         {
-            for (error, other) in self.select(word, prediction) {
-                let severity = error
-                    .severity
-                    .max(if other.is_some() { MISLEADING } else { 1.0 })
-                    .min(4.0);
+            for error in self.select(word, prediction) {
+                let misleads =
+                    error.severity < MISLEADING && self.other_word(word, error).is_some();
+                let severity = if misleads {
+                    MISLEADING
+                } else {
+                    error.severity.clamp(1.0, 4.0)
+                };
                 let flag = Flag {
                     word,
                     error,
-                    other,
+                    other: None,
                     weight: error.confidence.get() * (severity - 1.0),
                 };
                 groups
@@ -214,7 +217,12 @@ impl<'a> Feedback<'a> {
         ranked
             .into_iter()
             .take(self.limit)
-            .map(|(weight, _, flags)| summarise(weight, flags))
+            .map(|(weight, _, mut flags)| {
+                for flag in &mut flags {
+                    flag.other = self.other_word(flag.word, flag.error);
+                }
+                summarise(weight, flags)
+            })
             .collect()
     }
 }
@@ -227,6 +235,7 @@ type Change = (Option<Phone>, Outcome);
 struct Flag<'w> {
     word: &'w Word,
     error: &'w GradedError,
+    /// The word that it makes. That is looked up only for the groups that become priorities.
     other: Option<&'w str>,
     weight: f64,
 }
