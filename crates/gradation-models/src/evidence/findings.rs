@@ -171,20 +171,21 @@ impl Findings {
             )
         };
         let is_same = |&index: &u32| key(&self.errors[index as usize]) == key(&error);
-        let earlier = if error.hypothesis == 0 {
-            0
-        } else {
-            self.errors.len() as u32
+        let known = || {
+            let from = taken
+                .iter()
+                .copied()
+                .rfind(is_same)
+                .map_or(0, |twin| twin + 1);
+            (from..self.errors.len() as u32).find(is_same)
         };
-        let from = taken
-            .iter()
-            .copied()
-            .rfind(is_same)
-            .map_or(0, |twin| twin + 1);
-        (from..earlier).find(is_same).unwrap_or_else(|| {
-            self.errors.push(error);
-            self.errors.len() as u32 - 1
-        })
+        (error.hypothesis > 0)
+            .then(known)
+            .flatten()
+            .unwrap_or_else(|| {
+                self.errors.push(error);
+                self.errors.len() as u32 - 1
+            })
     }
 }
 

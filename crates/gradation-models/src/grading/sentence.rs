@@ -287,7 +287,7 @@ fn find_word(
         let said = said
             .with_neighbours(place.previous, place.next)
             .with_noise_beside(noise);
-        (Verdict::Skipped, Some(said))
+        (Verdict::Unknown, Some(said))
     };
     let spelling = expected.spelling.to_owned();
     Ok((

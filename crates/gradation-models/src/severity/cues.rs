@@ -219,8 +219,7 @@ impl Cues {
 }
 
 /// Whether a change only lengthens a consonant, gives *her* the schwa of other accents, or puts one
-/// kind of r for another. Listeners take a tap,
-/// a trill and a uvular for r, however unlike they sound.
+/// kind of r for another. Listeners take a tap, a trill and a uvular for r, however unlike they sound.
 fn keeps_phoneme(rule: Rule) -> bool {
     let is_r = |own: Phone| matches!(own.features(), Features::Consonant(own) if own.rhotic);
     let Some(said) = rule.outcome().phone() else {
