@@ -33,8 +33,8 @@ const NOT_SAID: f64 = 1e100;
 /// can also merge with an error, undo it, or bring another accepted pronunciation closer, and a
 /// misplaced stress can explain a wrong vowel.)
 ///
-/// [`Grader::english`] is built in. [`GraderParams`] fits your own, or adapts that one. Clones share
-/// their data.
+/// [`Grader::english`] is built in. [`GraderParams`](crate::GraderParams) fits your own, or adapts
+/// that one. Clones share their data.
 ///
 /// ```
 /// use gradation_models::{Grade, Grader, Word};
