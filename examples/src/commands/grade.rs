@@ -30,8 +30,8 @@ use sheet::Sheet;
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
 /// practise first.
 ///
-/// Without arguments it grades a real learner from speechocean762, beside what the experts gave. A row that cannot
-/// be read is reported, the others are still graded, and the exit status is 1.
+/// Without arguments it grades a real learner from speechocean762, beside what the experts gave. A
+/// row that cannot be read is reported, the others are still graded, and the exit status is 1.
 #[derive(Debug, Parser)]
 #[command(name = "grade")]
 pub struct Args {
