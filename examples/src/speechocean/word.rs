@@ -106,15 +106,15 @@ impl RatedWord {
                 )
             })? = read(&own.pronounced_phone);
         }
-        let mut named = Pronunciation::new();
-        for gap in 0..=phones {
-            let added = Markup::agreed_addition(&markups, phones, gap);
-            added
+        let from_gap = |gap| {
+            Markup::agreed_addition(&markups, phones, gap)
                 .into_iter()
                 .chain(said.get(gap))
-                .flat_map(|own| own.iter())
-                .for_each(|&own| named.push(own));
-        }
+        };
+        let named = (0..=phones)
+            .flat_map(from_gap)
+            .flat_map(|own| own.iter().copied())
+            .collect();
 
         // The corpus writes 0 on most words of one syllable, where it does not mean a weak vowel.
         let marks_stress = canonical.iter().any(|own| own.stress() == Stress::Primary);

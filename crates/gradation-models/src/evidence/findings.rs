@@ -171,21 +171,15 @@ impl Findings {
             )
         };
         let is_same = |&index: &u32| key(&self.errors[index as usize]) == key(&error);
-        let known = || {
-            let from = taken
-                .iter()
-                .copied()
-                .rfind(is_same)
-                .map_or(0, |twin| twin + 1);
-            (from..self.errors.len() as u32).find(is_same)
-        };
-        (error.hypothesis > 0)
-            .then(known)
-            .flatten()
-            .unwrap_or_else(|| {
-                self.errors.push(error);
-                self.errors.len() as u32 - 1
-            })
+        if error.hypothesis > 0 {
+            let twin = taken.iter().copied().rfind(is_same);
+            let mut later = twin.map_or(0, |twin| twin + 1)..self.errors.len() as u32;
+            if let Some(known) = later.find(is_same) {
+                return known;
+            }
+        }
+        self.errors.push(error);
+        self.errors.len() as u32 - 1
     }
 }
 

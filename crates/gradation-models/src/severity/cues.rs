@@ -30,7 +30,7 @@ pub(crate) struct Cues {
 struct Parameters {
     /// Where a recogniser is sure of a substitution, distance foretells the experts' grade best of all.
     distance: f64,
-    /// The load is the root of a contrast's minimal pairs over this many, which *l* and *r* have.
+    /// The load is the root of a contrast's minimal pairs over this many, about what *l* and *r* have.
     full_load: f64,
     /// A sound that English lacks is only partly taken for the phoneme nearest to it.
     foreign: f64,
@@ -152,23 +152,14 @@ impl Cues {
     #[inline]
     fn by_salience(&self, canonical: &Pronunciation, edit: Edit, distance: f64) -> f64 {
         let p = &self.parameters;
-        let load = match (edit.rule.target(), edit.rule.outcome().phone()) {
-            (Some(target), Some(said)) => {
-                let [a, b] = [target, said].map(|own| match own.nearest_english() {
-                    Phoneme::Ax => Phoneme::Ah,
-                    other => other,
-                });
-                let pairs = f64::from(self.minimal_pairs.minimal_pairs(a, b));
-                (pairs / p.full_load).sqrt().min(1.0)
-                    * if said.phoneme().is_some() {
-                        1.0
-                    } else {
-                        p.foreign
-                    }
-            }
-            // That a sound is there at all tells more words apart than any one contrast does.
-            _ => 1.0,
-        };
+        let (target, said) = (edit.rule.target(), edit.rule.outcome().phone());
+        let phoneme = |phone: Option<Phone>| Segment::new(phone?).phonemes().last();
+        // That a sound is there at all tells more words apart than any one contrast does.
+        let load = phoneme(target).zip(phoneme(said)).map_or(1.0, |(a, b)| {
+            let pairs = f64::from(self.minimal_pairs.minimal_pairs(a, b));
+            let is_english = said.and_then(Phone::phoneme).is_some();
+            (pairs / p.full_load).sqrt().min(1.0) * if is_english { 1.0 } else { p.foreign }
+        });
         let salience = self.prominence(canonical, edit) * (p.distance * distance + load);
         p.least + (p.most - p.least) / (1.0 + ((p.boundary - salience) / p.width).exp())
     }

@@ -145,7 +145,7 @@ pub(super) fn fit(
         .filter(|row| row.example.word().heard().confidences().is_some());
     let is_noisy = parts.training.allows_for_noise();
     parts.doubts = Doubts {
-        errors: !params.is_agreed && (base.doubts.errors || is_noisy),
+        errors: base.doubts.errors || is_noisy && !params.is_agreed,
         hypotheses: base.doubts.hypotheses || is_noisy || 2 * unsure.count() > design.rows.len(),
         silence: base.doubts.silence || silent.count() >= ENOUGH_SILENT,
     };

@@ -128,7 +128,8 @@ impl GraderParams {
     /// particular words or phones, the grade is the nearest to the score, and feedback lets minor
     /// errors pass.
     #[must_use]
-    pub fn agreed(self) -> Self {
+    pub fn agreed(mut self) -> Self {
+        Arc::make_mut(&mut self.base.0).doubts.errors = false;
         Self {
             is_agreed: true,
             ..self

@@ -45,6 +45,7 @@ impl Comparison {
         {
             return None;
         }
+        // The usual case is settled before the syllables are listed.
         let is_in_place = |own: Column| {
             own.op == Op::Pair
                 && is_primary(&canonical[own.canonical])

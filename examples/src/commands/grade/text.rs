@@ -15,14 +15,14 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     let has_experts = !sheet.experts.is_empty();
-    let is_sentence = has_experts || sheet.lines.iter().all(|line| line.span.is_some());
-    let has_spellings = !is_sentence
+    let items_are_words = has_experts || sheet.lines.iter().all(|line| line.span.is_some());
+    let has_spellings = !items_are_words
         && sheet
             .lines
             .iter()
             .filter_map(Line::word)
             .any(|word| word.spelling().is_some());
-    let names: &[&str] = match (is_sentence, has_spellings) {
+    let names: &[&str] = match (items_are_words, has_spellings) {
         (true, _) => &["word"],
         (_, true) => &["item", "word"],
         _ => &["item"],

@@ -172,10 +172,10 @@ impl<'a> Builder<'a, '_> {
                 word,
                 readings: first..design.readings.len() as u32,
                 doubt,
-                accent: self.base.perception.accent(
-                    &findings.details,
-                    self.base.doubts.errors && !self.params.is_agreed,
-                ),
+                accent: self
+                    .base
+                    .perception
+                    .accent(&findings.details, self.base.doubts.errors),
             });
         }
         form
