@@ -20,7 +20,7 @@ pub struct Prediction {
     /// [`LinearRegression`](crate::LinearRegression) can leave that range.
     #[serde(deserialize_with = "score")]
     pub score: f64,
-    /// The score's grade. A word without errors is always [`Grade::Correct`].
+    /// The score's grade. A word that was said without errors is always [`Grade::Correct`].
     pub grade: Grade,
     /// The probability that one listener gives each grade, by [`Grade::index`], where the predictor
     /// has them.
