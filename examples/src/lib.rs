@@ -6,6 +6,7 @@ pub mod model_file;
 pub mod names;
 pub mod options;
 pub mod output;
+pub mod posteriors;
 pub mod program;
 pub mod progress;
 pub mod prompt;

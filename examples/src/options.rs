@@ -65,7 +65,7 @@ impl NotationOptions {
 }
 
 /// `error`, with the value for `option` if its `cause` is text that fits another notation.
-fn with_hint(error: &impl Display, cause: &ParseError, option: &str) -> anyhow::Error {
+pub(crate) fn with_hint(error: &impl Display, cause: &ParseError, option: &str) -> anyhow::Error {
     match cause {
         ParseError::UnknownSymbol {
             fits: Some(other), ..

@@ -3,6 +3,7 @@
 mod alignment;
 mod batch;
 mod comparison;
+mod ctc;
 mod edit;
 mod lexicon;
 mod notation;
@@ -22,6 +23,7 @@ pub use alignment::{
     AlignError, Aligner, Alignment, Column, Costs, MAX_PHONES, Op, PhoneticCosts, UnitCosts,
 };
 pub use comparison::{Comparer, Comparison, Forgiven, MisplacedStress, WordContext};
+pub use ctc::{CtcError, Posteriors, RecognisedWord, Recognition, Slot, Vocabulary};
 pub use edit::{Edit, MisplacedEdit};
 pub use lexicon::{EntryError, Lexicon, LexiconError, PromptWord};
 pub use notation::{MAX_ACCEPTED, Notation, ParseError, RenderError, UnknownNotation};

@@ -27,7 +27,8 @@ pub const MAX_ACCEPTED: usize = 256;
 /// A way of writing phones as text.
 ///
 /// Every notation reads the marks `X*` (distorted), `<unk>` and `err` (unrecognisable) and `spn`
-/// (not assessed), and passes over the pauses `sil` and `sp`. Any other symbol either becomes part
+/// (not assessed), and the [pauses](Segment::follows_pause) `sil` and `sp`. In the IPA, *seal* is
+/// therefore `siːl` or `ˈsil`, unless it stands alone. Any other symbol either becomes part
 /// of a phone, is a stress mark or a boundary, or is an error.
 ///
 /// ```
@@ -60,6 +61,8 @@ pub enum Notation {
 struct Transcript {
     pronunciation: Pronunciation,
     spans: Option<Vec<Range<usize>>>,
+    /// The index of each segment that a pause comes before.
+    pauses: Vec<usize>,
 }
 
 impl Transcript {
@@ -68,6 +71,15 @@ impl Transcript {
         self.pronunciation.push(segment);
         if let Some(spans) = &mut self.spans {
             spans.push(span);
+        }
+    }
+
+    fn annotate(&mut self, annotation: token::Annotation, span: Range<usize>) {
+        match annotation {
+            token::Annotation::Blank => {}
+            token::Annotation::Pause if self.pronunciation.is_empty() => {}
+            token::Annotation::Pause => self.pauses.push(self.pronunciation.len()),
+            token::Annotation::Mark(segment) => self.push(segment, span),
         }
     }
 
@@ -268,7 +280,13 @@ impl Notation {
         match self {
             Self::Arpabet => arpabet::read(text, transcript),
             _ => ipa::read(self, text, transcript),
+        }?;
+        for &at in &transcript.pauses {
+            if let Some(segment) = transcript.pronunciation.segments_mut().get_mut(at) {
+                *segment = segment.after_pause();
+            }
         }
+        Ok(())
     }
 
     /// Adds a pronunciation for each choice of the sounds in parentheses, the fullest first.

@@ -1,7 +1,9 @@
 //! A string of phones with stress and annotators' marks.
 
+use std::cmp::Ordering;
 use std::fmt;
-use std::ops::Deref;
+use std::hash::{Hash, Hasher};
+use std::ops::{Deref, Range};
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -47,11 +49,44 @@ pub enum Mark {
 }
 
 /// One place in a pronunciation: a phone with its stress and mark, or a mark alone.
+///
+/// It also knows whether it [follows a pause](Self::follows_pause), which plays no part in equality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Segment {
     phone: Option<Phone>,
     mark: Option<Mark>,
     stress: Stress,
+    pause: Pause,
+}
+
+/// Whether a pause comes before a segment. The same sounds are the same, however they are timed.
+#[derive(Clone, Copy, Debug, Eq)]
+struct Pause(bool);
+
+impl PartialEq for Pause {
+    #[inline]
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Ord for Pause {
+    #[inline]
+    fn cmp(&self, _: &Self) -> Ordering {
+        Ordering::Equal
+    }
+}
+
+impl PartialOrd for Pause {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Pause {
+    #[inline]
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Segment {
@@ -68,6 +103,7 @@ impl Segment {
             phone: Some(phone),
             mark: None,
             stress: Stress::Unmarked,
+            pause: Pause(false),
         }
     }
 
@@ -85,6 +121,7 @@ impl Segment {
             phone: None,
             mark: Some(mark),
             stress: Stress::Unmarked,
+            pause: Pause(false),
         }
     }
 
@@ -96,6 +133,21 @@ impl Segment {
         } else {
             self
         }
+    }
+
+    /// The segment with a pause before it.
+    pub const fn after_pause(self) -> Self {
+        Self {
+            pause: Pause(true),
+            ..self
+        }
+    }
+
+    /// Whether a pause, such as `sil`, parts it from the segment before. Words seldom have one
+    /// inside, so it counts when [phones are given to words](crate::Comparer::find_words).
+    #[inline]
+    pub const fn follows_pause(self) -> bool {
+        self.pause.0
     }
 
     /// The phone, unless the segment is unrecognisable or noise.
@@ -203,10 +255,11 @@ impl FromStr for Segment {
     }
 }
 
-/// The segments of a word or an utterance. Pauses are not among them.
+/// The segments of a word or an utterance. A pause is not one of them, but
+/// [marks](Segment::follows_pause) the next.
 ///
 /// [`Notation`] reads and writes pronunciations. `Display`, `FromStr` and serde use a form that
-/// loses nothing: lower-case ARPAbet, with IPA for the phones that ARPAbet lacks.
+/// loses no phone: lower-case ARPAbet, with IPA for the phones that ARPAbet lacks. Serde keeps the pauses too.
 ///
 /// ```
 /// use phono_rules::{Mark, Pronunciation, Stress};
@@ -250,6 +303,15 @@ impl Pronunciation {
         self.iter()
             .map(|segment| segment.with_stress(Stress::Unmarked))
             .collect()
+    }
+
+    /// The same, with a pause wherever `seconds`, one range for each segment, leave 0.15 s or more.
+    #[must_use]
+    pub fn with_pauses(mut self, seconds: &[Range<f64>]) -> Self {
+        for (segment, pair) in self.0.iter_mut().skip(1).zip(seconds.windows(2)) {
+            segment.pause.0 |= pair[1].start - pair[0].end >= 0.15;
+        }
+        self
     }
 
     /// Whether it is nothing but `spn`, so that the word cannot be assessed.
@@ -311,16 +373,34 @@ impl FromStr for Pronunciation {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Notation::Arpabet.parse(text).or_else(|error| {
-            text.split_whitespace()
-                .map(str::parse::<Segment>)
-                .collect::<Result<_, _>>()
-                .map_err(|_| error)
+            let (mut read, mut pause) = (Self::new(), Pause(false));
+            for token in text.split_whitespace() {
+                let before = std::mem::replace(&mut pause, Pause(token == "sil"));
+                if !pause.0 {
+                    let segment = token.parse().map_err(|_| error.clone())?;
+                    read.push(Segment { pause: before, ..segment });
+                }
+            }
+            Ok(read)
         })
     }
 }
 
 crate::serde_text::serde_as_text!(Segment);
-crate::serde_text::serde_as_text!(Pronunciation);
+
+impl Serialize for Pronunciation {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stretches = self.chunk_by(|_, next| !next.follows_pause());
+        let texts = Vec::from_iter(stretches.map(|own| Self::from(own).to_string()));
+        serializer.serialize_str(&texts.join(" sil "))
+    }
+}
+
+impl<'de> Deserialize<'de> for Pronunciation {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
 
 impl AsRef<[Segment]> for Pronunciation {
     #[inline]

@@ -94,7 +94,7 @@ impl<C: Costs> Comparer<C> {
     ///
     /// A word for which nothing was heard is [skipped](Reading::Skipped), not a row of deletions.
     /// Two or more stray phones between words are [extra speech](ExtraSpeech), while a single one
-    /// is an insertion in the word beside it. A word that the lexicon lacks is
+    /// is an insertion in the word beside it, unless pauses part it from both. A word that the lexicon lacks is
     /// [unknown](Reading::Unknown), and the others are still aligned.
     ///
     /// ```
@@ -196,6 +196,23 @@ impl<C: Costs> Comparer<C> {
             .try_for_each(|word| check_accepted(&word.accepted))?;
 
         let spans = segmentation::word_spans(self.aligner().costs(), prompt, heard)?;
+        Ok(Segmentation::new(prompt, spans, heard))
+    }
+}
+
+/// One string of heard phones, cut into a prompt's words. See [`Comparer::find_words`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segmentation {
+    /// Where each word of the prompt is.
+    pub words: Vec<WordPlace>,
+    /// The extra speech, in order.
+    pub extra: Vec<ExtraSpeech>,
+}
+
+impl Segmentation {
+    /// From each word's span, in order.
+    pub(crate) fn new(prompt: &[PromptWord<'_>], spans: Vec<Range<usize>>, heard: &[Segment]) -> Self {
         let ends = [0].into_iter().chain(spans.iter().map(|span| span.end));
         let starts = spans.iter().map(|span| span.start).chain([heard.len()]);
         let between = ends
@@ -208,18 +225,8 @@ impl<C: Costs> Comparer<C> {
         let extra = between.filter(|extra| !extra.span.is_empty()).collect();
         let place = |(index, span)| WordPlace::new(span, prompt.get(index + 1), heard);
         let words = spans.into_iter().enumerate().map(place).collect();
-        Ok(Segmentation { words, extra })
+        Self { words, extra }
     }
-}
-
-/// One string of heard phones, cut into a prompt's words. See [`Comparer::find_words`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Segmentation {
-    /// Where each word of the prompt is.
-    pub words: Vec<WordPlace>,
-    /// The extra speech, in order.
-    pub extra: Vec<ExtraSpeech>,
 }
 
 /// Where a word is among the heard phones.

@@ -88,7 +88,7 @@ fn read_dialects(text: &str, from: usize, transcript: &mut Transcript) -> Result
         let span = from + span.start..from + span.end;
         let closed = closure.take();
         match Token::read(&text[span.clone()]).ok_or(Fault::Unknown(span.clone()))? {
-            Token::Pause => {}
+            Token::Annotation(annotation) => transcript.annotate(annotation, span),
             Token::Closure(stop) => {
                 closure = Some(stop);
                 let unreleased = stop.phone().with(Diacritic::Unreleased);
@@ -114,7 +114,7 @@ fn releases(segment: Segment, closure: Phoneme) -> bool {
 enum Token {
     Segment(Segment),
     Closure(Phoneme),
-    Pause,
+    Annotation(Annotation),
 }
 
 impl Token {
@@ -127,13 +127,12 @@ impl Token {
         if let Some((segment, _)) = plain_phoneme(window(token.as_bytes(), 0)) {
             return Some(Self::Segment(segment));
         }
-        match Annotation::from_token(token) {
-            Some(Annotation::Mark(segment)) => return Some(Self::Segment(segment)),
-            Some(Annotation::Pause) => return Some(Self::Pause),
-            None => {}
+        if let Some(annotation) = Annotation::from_token(token) {
+            return Some(Self::Annotation(annotation));
         }
         match token.to_ascii_lowercase().as_str() {
-            "pau" | "epi" => Some(Self::Pause),
+            "pau" => Some(Self::Annotation(Annotation::Pause)),
+            "epi" => Some(Self::Annotation(Annotation::Blank)),
             "pcl" => Some(Self::Closure(Phoneme::P)),
             "bcl" => Some(Self::Closure(Phoneme::B)),
             "tcl" => Some(Self::Closure(Phoneme::T)),

@@ -18,10 +18,7 @@ pub(super) const TIE_AFTER: char = '\u{362}';
 enum Piece {
     /// The units of one token.
     Units(Range<usize>),
-    /// A mark or pause that is certainly one.
     Annotation(Annotation, Range<usize>),
-    /// `sil`, `sp` or `err`, which could also be a word.
-    Either(Annotation, Range<usize>, Range<usize>),
 }
 
 pub(super) fn read(
@@ -39,12 +36,9 @@ pub(super) fn read(
     let mut pieces: SmallVec<[Piece; 16]> = SmallVec::new();
     for span in tokens(text, is_separator) {
         let token = &text[span.clone()];
-        pieces.push(match Annotation::from_token(token) {
-            Some(annotation) if ["sil", "sp", "err"].contains(&token) => Piece::Either(
-                annotation,
-                span.clone(),
-                scanner.token(notation, text, span)?,
-            ),
+        // By itself, each of these is likelier to be a word.
+        let is_word = !separated && notation != Notation::Espeak && ["sil", "sp", "err"].contains(&token);
+        pieces.push(match Annotation::from_token(token).filter(|_| !is_word) {
             Some(annotation) => Piece::Annotation(annotation, span),
             None => Piece::Units(scanner.token(notation, text, span)?),
         });
@@ -61,14 +55,7 @@ pub(super) fn read(
     let segmented = separated && !pieces.iter().any(is_word);
     for piece in pieces {
         match piece {
-            Piece::Either(_, _, token) if !segmented && notation != Notation::Espeak => {
-                push_segments(&units[token], transcript)?;
-            }
-            Piece::Annotation(annotation, span) | Piece::Either(annotation, span, _) => {
-                if let Annotation::Mark(segment) = annotation {
-                    transcript.push(segment, span);
-                }
-            }
+            Piece::Annotation(annotation, span) => transcript.annotate(annotation, span),
             Piece::Units(token) => {
                 let token = &units[token];
                 let whole = as_one_segment(token.iter().map(|unit| unit.phone)).filter(|&phone| {

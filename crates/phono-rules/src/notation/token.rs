@@ -36,6 +36,8 @@ fn tag_length(text: &str) -> Option<usize> {
 #[derive(Clone, Copy)]
 pub(super) enum Annotation {
     Pause,
+    /// What a recogniser writes between any two sounds.
+    Blank,
     Mark(Segment),
 }
 
@@ -49,11 +51,10 @@ impl Annotation {
             return None;
         }
         let among = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(token));
-        if among(&[
-            "sil", "sp", "h#", "<sil>", "<sp>", "<eps>", "<pad>", "[pad]", "<s>", "</s>",
-            "<blank>", "<blk>",
-        ]) {
+        if among(&["sil", "sp", "h#", "<sil>", "<sp>", "<s>", "</s>"]) {
             Some(Self::Pause)
+        } else if among(&["<eps>", "<pad>", "[pad]", "<blank>", "<blk>"]) {
+            Some(Self::Blank)
         } else if among(&["<unk>", "[unk]", "err"]) {
             Some(Self::Mark(Segment::UNRECOGNISABLE))
         } else if among(&["spn", "nsn", "<spn>", "<noise>", "+spn+", "+nsn+"]) {

@@ -21,6 +21,8 @@ const UNKNOWN_PHONE: f32 = 0.375;
 const UNKNOWN_MISFIT: f32 = 0.125;
 /// However cheaply a sound drops within a word, it is evidence of where the word is.
 const LEAST_GAP: f32 = 0.875;
+/// A pause inside a word. With it, a stray phone across a pause costs more than extra speech does.
+const PAUSE_INSIDE: f32 = 0.5;
 /// Decides which of two words gets a phone that either could have.
 const NUDGE: f32 = 1.0 / 64.0;
 
@@ -66,6 +68,9 @@ struct Search<'a, C> {
     costs: SegmentCosts<'a, C>,
     heard: &'a [Segment],
     unit: f32,
+    /// What taking each heard segment costs a word that has begun already.
+    pauses: Vec<f32>,
+    /// These costs and the pairings include that.
     insertions: Vec<f32>,
     /// For each canonical phone, the cost of pairing it with each heard segment.
     pairings: FxHashMap<Option<Phone>, Vec<f32>>,
@@ -134,14 +139,16 @@ impl<'a, C: Costs> Search<'a, C> {
     fn new(costs: &'a C, heard: &'a [Segment]) -> Result<Self, AlignError> {
         let unit = validate(costs.deletion(Phoneme::T.phone()))?;
         let costs = SegmentCosts(costs);
+        let pause = |own: &Segment| if own.follows_pause() { unit * PAUSE_INSIDE } else { 0.0 };
         let insertions = heard
             .iter()
-            .map(|&own| Ok(validate(costs.insertion(own))?.max(unit * LEAST_GAP)))
+            .map(|own| Ok(validate(costs.insertion(*own))?.max(unit * LEAST_GAP) + pause(own)))
             .collect::<Result<_, _>>()?;
         Ok(Self {
             costs,
             heard,
             unit,
+            pauses: heard.iter().map(pause).chain([0.0]).collect(),
             insertions,
             pairings: FxHashMap::default(),
         })
@@ -202,10 +209,9 @@ impl<'a, C: Costs> Search<'a, C> {
     }
 
     fn say_as(&mut self, canonical: &[Segment], ready: &[f32]) -> Result<Vec<Path>, AlignError> {
-        let mut row: Vec<Path> = ready
-            .iter()
-            .zip(0..)
-            .map(|(&cost, start)| Path { cost, start })
+        // A pause before the word's first segment is not inside it.
+        let mut row: Vec<Path> = (ready.iter().zip(&self.pauses).zip(0..))
+            .map(|((cost, pause), start)| Path { cost: cost - pause, start })
             .collect();
         let nudge = self.unit * NUDGE;
         let lead_in = LeadIn::of(canonical);
@@ -238,19 +244,22 @@ impl<'a, C: Costs> Search<'a, C> {
                 diagonal = std::mem::replace(above, left);
             }
         }
+        for (at, (path, pause)) in (0..).zip(row.iter_mut().zip(&self.pauses)) {
+            path.cost += if path.start == at { *pause } else { 0.0 };
+        }
         Ok(row)
     }
 
     fn price_pairings(&mut self, target: Segment) -> Result<(), AlignError> {
         if !self.pairings.contains_key(&target.phone()) {
-            let price = |&said: &Segment| {
+            let price = |(&said, &pause): (&Segment, &f32)| {
                 if said.phone() == target.phone() {
-                    Ok(0.0)
+                    Ok(pause)
                 } else {
-                    Ok(validate(self.costs.substitution(target, said))?.min(2.0 * self.unit))
+                    Ok(validate(self.costs.substitution(target, said))?.min(2.0 * self.unit) + pause)
                 }
             };
-            let prices = self.heard.iter().map(price).collect::<Result<_, _>>()?;
+            let prices = self.heard.iter().zip(&self.pauses).map(price).collect::<Result<_, _>>()?;
             self.pairings.insert(target.phone(), prices);
         }
         Ok(())

@@ -1,0 +1,22 @@
+//! A CTC recogniser's frames against a prompt.
+//!
+//! A Viterbi search finds the best reading of the prompt, with its errors, skipped words and extra
+//! speech. One forward and one backward pass over that reading then give the probability of every
+//! other outcome at each place.
+
+mod band;
+mod error;
+mod lattice;
+mod peak;
+mod posteriors;
+mod recognition;
+mod slot;
+mod spelled;
+mod viterbi;
+mod vocabulary;
+
+pub use error::CtcError;
+pub use posteriors::Posteriors;
+pub use recognition::{RecognisedWord, Recognition};
+pub use slot::Slot;
+pub use vocabulary::Vocabulary;
