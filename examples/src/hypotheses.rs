@@ -1,10 +1,11 @@
 //! Reads a recogniser's best few readings of each word.
 
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use gradation_models::{Heard, Word};
-use phono_rules::Segment;
+use phono_rules::{Pronunciation, Segment};
 use rustc_hash::FxHashMap;
 
 use crate::options::NotationOptions;
@@ -52,9 +53,12 @@ impl Hypotheses {
     /// Reads the table. An item's rows need not stand together. A bad cell fails only its own item,
     /// in [`attach`](Self::attach).
     pub fn read(table: &Table, notations: NotationOptions) -> Result<Self> {
-        let mut rows = table.rows(&["item", "heard", "probability"])?;
+        // Those of sentences may be named by utterance.
+        let has = |name| table.rows(&[name, "heard", "probability"]).is_ok();
+        let name = if !has("item") && has("utterance") { "utterance" } else { "item" };
+        let mut rows = table.rows(&[name, "heard", "probability"])?;
         let (item, heard, probability) = (
-            rows.column("item")?,
+            rows.column(name)?,
             rows.column("heard")?,
             rows.column("probability")?,
         );
@@ -97,30 +101,41 @@ impl Hypotheses {
         })
     }
 
+    /// Reads the file that `--hypotheses` names, if it names one.
+    pub fn open(path: Option<&Path>, notations: NotationOptions) -> Result<Option<Self>> {
+        path.map(|path| Self::read(&Table::read(path)?, notations)).transpose()
+    }
+
     /// The word with its item's hypotheses in place of what was heard, or as it was if there are none.
     pub fn attach(&mut self, item: &str, word: Word) -> Result<Word> {
+        match self.heard(item, word.heard().best())? {
+            Some(heard) => word.with_heard(heard).map_err(|error| self.error(item, error)),
+            None => Ok(word),
+        }
+    }
+
+    /// An item's hypotheses, if it has any. `best` stands in where their probabilities are all 0.
+    pub fn heard(&mut self, item: &str, best: &Pronunciation) -> Result<Option<Heard>> {
         let Some(entry) = self.by_item.get_mut(item) else {
             self.without.get_or_insert_with(|| (0, item.to_owned())).0 += 1;
-            return Ok(word);
+            return Ok(None);
         };
         entry.is_used = true;
         if let Some(fault) = &entry.fault {
             bail!("{fault}");
         }
         let heard = if entry.readings.iter().all(|reading| reading.1 == 0.0) {
-            Heard::from_probabilities([(word.heard().best().clone(), ROUNDED_AWAY)])
+            Heard::from_probabilities([(best.clone(), ROUNDED_AWAY)])
         } else {
             let reading =
                 |(span, chance): &(Range<usize>, f64)| (self.phones[span.clone()].into(), *chance);
             Heard::from_probabilities(entry.readings.iter().map(reading))
         };
-        (heard.and_then(|heard| word.with_heard(heard))).map_err(|error| {
-            error_at(
-                &self.file,
-                entry.line,
-                format_args!("item `{item:.60}`: {error}"),
-            )
-        })
+        heard.map(Some).map_err(|error| self.error(item, error))
+    }
+
+    fn error(&self, item: &str, cause: gradation_models::Error) -> anyhow::Error {
+        error_at(&self.file, self.by_item[item].line, format_args!("item `{item:.60}`: {cause}"))
     }
 
     /// Call this after the last word. Either file may cover only a part of the other, but where each

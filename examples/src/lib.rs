@@ -14,6 +14,7 @@ pub mod ratings;
 pub mod real_data;
 pub mod report;
 pub mod save;
+pub mod sentences;
 pub mod speechocean;
 pub mod study;
 pub mod table;

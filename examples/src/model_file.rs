@@ -1,9 +1,10 @@
-//! Reads a saved model.
+//! Reads a saved model or profile.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use gradation_models::{Grader, Model};
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use gradation_models::{Grader, Input, Model, Profile, Word};
 
 use crate::table::read_text;
 
@@ -21,4 +22,35 @@ pub fn read_grader(path: Option<&Path>) -> Result<Grader> {
         }
         None => Ok(Grader::english()),
     }
+}
+
+/// `--profile`.
+#[derive(Debug, Clone, Args)]
+pub struct ProfileOption {
+    /// Says that `heard` is a recogniser's, and which: a profile that `calibrate` saved, or `typical`.
+    /// Hypotheses, phone scores and posteriors have the typical one by default
+    #[arg(long, value_name = "P.json|typical")]
+    pub profile: Option<PathBuf>,
+}
+
+impl ProfileOption {
+    /// The profile that was named, if one was.
+    pub fn read(&self) -> Result<Option<Profile>> {
+        let read = |path: &PathBuf| match path.as_os_str().eq_ignore_ascii_case("typical") {
+            true => Ok(Profile::typical()),
+            false => Profile::from_json(&read_text(path)?).with_context(|| format!("cannot use the profile {}", path.display())),
+        };
+        self.profile.as_ref().map(read).transpose()
+    }
+}
+
+/// Refuses a profile that would do nothing for some of the words.
+pub fn check_profile<'a>(profile: Option<&Profile>, mut words: impl Iterator<Item = &'a Word>) -> Result<()> {
+    if let Some(profile) = profile
+        && let Some(word) = words.find(|word| !profile.fits(word.heard()))
+    {
+        let [fitted, given] = [profile.input(), word.heard().input()].map(|own| own.unwrap_or(Input::OneBest));
+        bail!("--profile: it was fitted on {fitted}, and these words have {given}; calibrate on the same kind of input");
+    }
+    Ok(())
 }

@@ -20,7 +20,7 @@ pub struct PosteriorOptions {
     /// A CTC recogniser's logits or log probabilities, in place of `heard`: DIR/vocab.json, and frames ×
     /// tokens in DIR/UTTERANCE.npy. The rows of one `utterance`, in order, are its prompt. The tokens are
     /// in --heard-notation
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", group = "speech")]
     pub posteriors: Option<PathBuf>,
     /// The length of a frame of the posteriors
     #[arg(long, value_name = "MS", default_value_t = 20.0, requires = "posteriors", value_parser = frame_ms)]
@@ -34,6 +34,11 @@ fn frame_ms(text: &str) -> Result<f64> {
 }
 
 impl PosteriorOptions {
+    /// The vocabulary in the folder that was named, which no output may overwrite.
+    pub fn vocabulary(&self) -> Option<PathBuf> {
+        self.posteriors.as_ref().map(|folder| folder.join("vocab.json"))
+    }
+
     /// The folder that was named, if one was.
     pub fn folder(&self, notations: NotationOptions) -> Result<Option<Recordings>> {
         let Some(folder) = &self.posteriors else {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use gradation_models::Feedback;
 use phono_rules::{Lexicon, Pronunciation};
 
 use crate::options::NotationOptions;
@@ -13,16 +14,16 @@ use crate::table::read_text;
 #[derive(Debug, Clone, Args)]
 pub struct PromptOptions {
     /// One word's phones; separate several accepted pronunciations with " | "
-    #[arg(long, value_name = "PHONES", group = "prompt", requires = "heard")]
+    #[arg(long, value_name = "PHONES", group = "prompt", requires = "speech")]
     pub canonical: Option<String>,
     /// That word's spelling, so that its weak forms are accepted
     #[arg(long, requires = "canonical")]
     pub word: Option<String>,
     /// A sentence, whose words are looked up in the lexicon and found in what was heard
-    #[arg(long, group = "prompt", requires = "heard")]
+    #[arg(long, group = "prompt", requires = "speech")]
     pub text: Option<String>,
     /// The phones that were heard
-    #[arg(long, value_name = "PHONES", requires = "prompt")]
+    #[arg(long, value_name = "PHONES", group = "speech", requires = "prompt")]
     heard: Option<String>,
 }
 
@@ -61,4 +62,13 @@ pub fn read_lexicon(path: Option<&Path>, notations: NotationOptions) -> Result<L
         path.display()
     );
     Ok(lexicon)
+}
+
+/// The default feedback. With a lexicon it also flags doubtful errors that make another word. Among
+/// hypotheses those are mostly the recogniser's, so there it needs asking for.
+pub fn feedback(lexicon: &Lexicon, is_wanted: bool) -> Feedback<'_> {
+    match is_wanted {
+        true => Feedback::new().with_lexicon(lexicon),
+        false => Feedback::new(),
+    }
 }

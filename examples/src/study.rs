@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use capt_eval::{ConsensusMethod, SimulatedStudy, Split, Study, split_by_speaker};
 use clap::Args;
-use gradation_models::{ContextLevel, Word};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use clap::builder::ArgPredicate;
+use gradation_models::{ContextLevel, Example, RatingScale, Word};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::hypotheses::Hypotheses;
 use crate::options::{NotationOptions, PolicyOption, ScaleOptions};
+use crate::posteriors::PosteriorOptions;
 use crate::program::note;
 use crate::progress::Progress;
 use crate::ratings::{RaterOptions, RatingColumns};
 use crate::table::{Column, Row, Table, error_at};
-use crate::words::{WordRows, context_columns};
+use crate::words::{WordRows, context_columns, numbers};
 
 /// Names in the `split` column for rows that are neither fitted nor tested on.
 const LEFT_OUT: [&str; 10] = [
@@ -34,7 +36,8 @@ const LEFT_OUT: [&str; 10] = [
 #[derive(Debug, Clone, Args)]
 pub struct StudyOptions {
     /// A table with the columns `item`, `canonical` and `heard`, and optionally `speaker`,
-    /// `utterance`, `word` and `split`. Without RATINGS.csv, it also has a column for each rater
+    /// `utterance`, `word`, `split`, `phone_scores`, `phone_times`, `phone_ratings` and
+    /// `utterance_rating`. Without RATINGS.csv, it also has a column for each rater
     #[arg(value_name = "WORDS.csv", group = "table")]
     pub words: Option<PathBuf>,
     /// A table with the columns `item`, `worker` and `label`
@@ -48,10 +51,13 @@ pub struct StudyOptions {
     #[arg(long, value_name = "METHOD", default_value_t)]
     pub consensus: ConsensusMethod,
     /// A recogniser's best few for each word, with the columns `item`, `heard` and `probability`
-    #[arg(long, value_name = "H.csv", requires = "words")]
+    #[arg(long, value_name = "H.csv", requires = "words", conflicts_with = "posteriors")]
     pub hypotheses: Option<PathBuf>,
-    /// What a prediction may draw on: word, utterance or speaker
-    #[arg(long, value_name = "LEVEL", default_value_t)]
+    /// `--posteriors` and `--frame-ms`.
+    #[command(flatten)]
+    pub posteriors: PosteriorOptions,
+    /// What a prediction may draw on: word, utterance or speaker. With --posteriors the default is utterance
+    #[arg(long, value_name = "LEVEL", default_value_t, default_value_if("posteriors", ArgPredicate::IsPresent, "utterance"))]
     pub context: ContextLevel,
     /// `--scale` and `--best`.
     #[command(flatten)]
@@ -93,22 +99,22 @@ pub struct Loaded {
 
 impl StudyOptions {
     /// The files that are read, which no output may overwrite.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.words, &self.ratings, &self.hypotheses]
-            .into_iter()
-            .flatten()
+    pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        let named = [&self.words, &self.ratings, &self.hypotheses].into_iter().flatten();
+        named.cloned().chain(self.posteriors.vocabulary())
     }
 
     /// Reads the files or, without any, simulates the paper's study.
     pub fn load(&self, needs: Needs) -> Result<Loaded> {
         match &self.words {
             Some(words) => self.read(words, self.ratings.as_ref().unwrap_or(words), needs),
+            None if self.posteriors.posteriors.is_some() => bail!("--posteriors needs a WORDS.csv with the prompts"),
             None => self.simulate(needs),
         }
     }
 
     fn simulate(&self, needs: Needs) -> Result<Loaded> {
-        if self.scale.rating_scale()? != gradation_models::RatingScale::GRADES {
+        if self.scale.rating_scale()? != RatingScale::GRADES {
             bail!("--scale and --best describe a RATINGS.csv, and none was given");
         }
         let simulated = SimulatedStudy::new(0)?;
@@ -141,7 +147,7 @@ impl StudyOptions {
         // A sheet's ratings are read first, so that a row of totals is not taken for a bad word.
         let is_one_sheet = words_path == ratings_path;
         let own_ratings = if is_one_sheet {
-            table.rows(&["item", "canonical", "heard"])?;
+            WordRows::of(&table, self.notations, &["item"], self.posteriors.posteriors.is_some())?;
             let mut layout = self.layout.clone();
             layout.wide |= table.rows(&["item", "worker", "label"]).is_err();
             Some(layout.read(&table, &self.scale.scale, &columns, None)?)
@@ -152,7 +158,8 @@ impl StudyOptions {
             items,
             words,
             groups,
-        } = self.read_words(&table, needs)?;
+            finer,
+        } = self.read_words(&table, needs, scale)?;
         drop(table);
         let (words_name, ratings_name) = (words_path.display(), ratings_path.display());
         let mut lines = FxHashMap::with_capacity_and_hasher(items.len(), FxBuildHasher);
@@ -188,10 +195,16 @@ impl StudyOptions {
             true => words_name.to_string(),
             false => format!("{words_name} with {ratings_name}"),
         };
-        let study = Study::with_progress(words, &ratings, scale, self.consensus, |done, total| {
+        let mut study = Study::with_progress(words, &ratings, scale, self.consensus, |done, total| {
             progress.set(done, total)
         })
         .with_context(|| source.clone())?;
+        if !finer.is_empty() {
+            for (examples, indices) in [(&mut study.train, &study.train_indices), (&mut study.test, &study.test_indices)] {
+                let add = |(example, &index): (_, &usize)| finer[index].add_to(example);
+                *examples = std::mem::take(examples).into_iter().zip(indices).map(add).collect::<Result<_, _>>()?;
+            }
+        }
         if study.unrated > 0 {
             note(format_args!(
                 "{} word(s) have no rating in {ratings_name}, and are left out",
@@ -211,7 +224,7 @@ impl StudyOptions {
         })
     }
 
-    fn read_words(&self, table: &Table, needs: Needs) -> Result<Sheet> {
+    fn read_words(&self, table: &Table, needs: Needs, scale: RatingScale) -> Result<Sheet> {
         let speaker: &[&str] = if needs.speakers { &["speaker"] } else { &[] };
         let required = [
             &["item"],
@@ -220,7 +233,9 @@ impl StudyOptions {
             needs.group.as_slice(),
         ]
         .concat();
-        let mut rows = WordRows::new(table, self.notations, &required)?;
+        let recordings = self.posteriors.folder(self.notations)?;
+        let mut rows = WordRows::of(table, self.notations, &required, recordings.is_some())?;
+        let finer_columns = [rows.optional("phone_ratings")?, rows.optional("utterance_rating")?];
         let split_column = rows.optional("split")?;
         let group_column = needs
             .group
@@ -228,8 +243,9 @@ impl StudyOptions {
             .transpose()?
             .flatten();
         let splits_by_speaker = needs.test && split_column.is_none();
-        let read_hypotheses = |path| Hypotheses::read(&Table::read(path)?, self.notations);
-        let mut hypotheses = self.hypotheses.as_ref().map(read_hypotheses).transpose()?;
+        let mut hypotheses = Hypotheses::open(self.hypotheses.as_deref(), self.notations)?;
+        // A row that is left out is still part of its utterance's prompt.
+        let mut prompts = Vec::new();
 
         let mut sheet = Sheet::default();
         let mut speakers: FxHashMap<String, (Split, usize)> = FxHashMap::default();
@@ -238,10 +254,8 @@ impl StudyOptions {
             let (row, item) = (found.row, &*found.item);
             progress.set(row.line(), lines);
             sheet.items.push((item.into(), row.line()));
-            let mut word = found.to_word()?;
-            if let Some(hypotheses) = &mut hypotheses {
-                word = hypotheses.attach(item, word)?;
-            }
+            let word = found.with_hypotheses(hypotheses.as_mut())?;
+            prompts.extend(recordings.as_ref().map(|_| word.clone()));
             let split =
                 split_column.map_or(Ok(Some(Split::Train)), |column| read_split(&row, column))?;
             let Some(split) = split else { continue };
@@ -259,9 +273,23 @@ impl StudyOptions {
             sheet
                 .groups
                 .extend(group_column.map(|column| row.name(column).into_owned()));
+            if finer_columns != [None; 2] {
+                sheet.finer.push(FinerRatings::read(&row, finer_columns, &word, scale)?);
+            }
             sheet.words.push((sheet.items.len() - 1, word, split));
         }
         hypotheses.map(Hypotheses::finish).transpose()?;
+        if let Some(recordings) = recordings {
+            let used = sheet.words.iter().filter(|entry| needs.test || entry.2 == Split::Train);
+            let used = FxHashSet::from_iter(used.map(|entry| entry.1.utterance()));
+            let (rows, prompts): (Vec<usize>, _) = prompts.into_iter().enumerate().filter(|own| used.contains(&own.1.utterance())).unzip();
+            let mut heard = FxHashMap::from_iter(rows.into_iter().zip(recordings.attach(prompts, &self.policy.comparer())?));
+            for (row, word, _) in &mut sheet.words {
+                if let Some(heard) = heard.remove(row) {
+                    *word = heard;
+                }
+            }
+        }
 
         if sheet.items.is_empty() {
             bail!("{} has no rows below its header", table.name());
@@ -297,6 +325,44 @@ struct Sheet {
     /// Those that are used, each with its index in `items`.
     words: Vec<(usize, Word, Split)>,
     groups: Vec<String>,
+    /// For each of `words`, if the table has such columns.
+    finer: Vec<FinerRatings>,
+}
+
+/// The listeners' scores for a word's phones and for its utterance.
+struct FinerRatings {
+    phones: Vec<f64>,
+    utterance: Option<f64>,
+}
+
+impl FinerRatings {
+    /// Either cell may be empty.
+    fn read(row: &Row, columns: [Option<Column>; 2], word: &Word, scale: RatingScale) -> Result<Self> {
+        let read = |column: Option<Column>, count: usize| {
+            let Some(column) = column.filter(|&own| !row.is_missing(own)) else {
+                return Ok(Vec::new());
+            };
+            let scores = numbers(row.text(column)).and_then(|all| match all.len() {
+                found if found == count => all.into_iter().map(|own| Ok(scale.score(own)?)).collect(),
+                found => bail!("expected {count} rating(s), and there are {found}"),
+            });
+            scores.map_err(|error| row.error_in(column, error))
+        };
+        Ok(Self {
+            phones: read(columns[0], word.accepted()[0].len())?,
+            utterance: read(columns[1], 1)?.pop(),
+        })
+    }
+
+    fn add_to(&self, mut example: Example) -> Result<Example, gradation_models::Error> {
+        if !self.phones.is_empty() {
+            example = example.with_phone_scores(self.phones.iter().copied())?;
+        }
+        match self.utterance {
+            Some(score) => example.with_utterance_score(score),
+            None => Ok(example),
+        }
+    }
 }
 
 /// `None` for a row that is left out. A slip of the pen must not drop a row, so it is refused.

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
-use gradation_models::{ContextLevel, Word};
+use anyhow::{Result, anyhow};
+use gradation_models::{ContextLevel, Heard, Word};
 use phono_rules::{Pronunciation, WordContext};
 
+use crate::hypotheses::Hypotheses;
 use crate::options::NotationOptions;
 use crate::table::{Column, Row, Rows, Table};
 
@@ -26,6 +27,8 @@ pub struct WordRow<'r> {
     pub utterance: Option<Cow<'r, str>>,
     /// The spelling, from the `word` column.
     pub spelling: Option<Cow<'r, str>>,
+    /// What was heard with its scores or times, where the table has those.
+    scored: Option<Heard>,
     notations: NotationOptions,
 }
 
@@ -42,7 +45,7 @@ impl WordRow<'_> {
     pub fn to_word(&self) -> Result<Word> {
         let word = Word::new(
             self.canonical.iter().cloned(),
-            self.notations.evidence(&self.heard),
+            self.scored.clone().unwrap_or_else(|| self.notations.evidence(&self.heard)),
         );
         let word = word.map_err(|error| self.row.error(error))?;
         let word = self
@@ -57,6 +60,14 @@ impl WordRow<'_> {
             .utterance
             .iter()
             .fold(word, |word, text| word.with_utterance(text)))
+    }
+
+    /// The same, with its item's hypotheses as what was heard, if there are any.
+    pub fn with_hypotheses(&self, hypotheses: Option<&mut Hypotheses>) -> Result<Word> {
+        match hypotheses {
+            Some(hypotheses) => hypotheses.attach(&self.item, self.to_word()?),
+            None => self.to_word(),
+        }
     }
 }
 
@@ -74,6 +85,8 @@ pub fn context_columns(level: ContextLevel) -> &'static [&'static str] {
 pub struct BadRow {
     /// The item's id, as far as it can be told.
     pub item: String,
+    /// Its utterance, likewise.
+    pub utterance: String,
     /// Names the file, the line and the cause.
     pub error: anyhow::Error,
 }
@@ -101,7 +114,8 @@ pub struct WordRows<'t> {
 struct Columns {
     item: Option<Column>,
     canonical: Column,
-    heard: Column,
+    /// None where posteriors stand in.
+    speech: Option<SpeechColumns>,
     speaker: Option<Column>,
     utterance: Option<Column>,
     word: Option<Column>,
@@ -114,11 +128,20 @@ impl<'t> WordRows<'t> {
         notations: NotationOptions,
         also_required: &[&str],
     ) -> Result<Self> {
-        let mut rows = table.rows(&[&["canonical", "heard"], also_required].concat())?;
+        Self::of(table, notations, also_required, false)
+    }
+
+    /// The same, but where the words `are_recorded` as posteriors, each needs an `utterance` and no `heard`.
+    pub fn of(table: &'t Table, notations: NotationOptions, also_required: &[&str], are_recorded: bool) -> Result<Self> {
+        let find = |speech| table.rows(&[&["canonical", speech], also_required].concat());
+        let mut rows = match are_recorded {
+            true => find("utterance")?,
+            false => find("heard").or_else(|error| find("phone_scores").map_err(|_| error))?,
+        };
         let columns = Columns {
             item: rows.optional("item")?,
             canonical: rows.column("canonical")?,
-            heard: rows.column("heard")?,
+            speech: (!are_recorded).then(|| SpeechColumns::new(&mut rows)).transpose()?,
             speaker: rows.optional("speaker")?,
             utterance: rows.optional("utterance")?,
             word: rows.optional("word")?,
@@ -154,13 +177,26 @@ impl<'t> WordRows<'t> {
             |column: Option<Column>| Some(row.name(column?)).filter(|text| !text.is_empty());
         let read = || {
             row.check()?;
+            let item = item()?;
+            let canonical = notations.parse_accepted(row.text(columns.canonical));
+            let canonical = canonical.map_err(|error| row.error_in(columns.canonical, error))?;
+            let (heard, scored) = match (&columns.speech, columns.utterance) {
+                (Some(SpeechColumns { heard: Some(heard), scores: None, times: None }), _) => (read_heard(&row, *heard, notations)?, None),
+                (Some(speech), _) => {
+                    let scored = speech.read(&row, notations, &canonical)?;
+                    (scored.best().clone(), Some(scored))
+                }
+                (None, utterance) => {
+                    utterance.map(|own| row.id(own)).transpose()?;
+                    (Pronunciation::new(), None)
+                }
+            };
             Ok(WordRow {
                 row,
-                item: item()?,
-                canonical: notations
-                    .parse_accepted(row.text(columns.canonical))
-                    .map_err(|error| row.error_in(columns.canonical, error))?,
-                heard: read_heard(&row, columns.heard, notations)?,
+                item,
+                canonical,
+                heard,
+                scored,
                 speaker: filled(columns.speaker),
                 utterance: filled(columns.utterance),
                 spelling: filled(columns.word),
@@ -169,9 +205,68 @@ impl<'t> WordRows<'t> {
         };
         Some(read().map_err(|error| BadRow {
             item: item().unwrap_or_default().into_owned(),
+            utterance: filled(columns.utterance).unwrap_or_default().into_owned(),
             error,
         }))
     }
+}
+
+/// The columns `heard`, `phone_scores` and `phone_times`.
+#[derive(Debug)]
+pub struct SpeechColumns {
+    heard: Option<Column>,
+    scores: Option<Column>,
+    times: Option<Column>,
+}
+
+impl SpeechColumns {
+    /// Finds those that the table has.
+    pub fn new(rows: &mut Rows) -> Result<Self> {
+        Ok(Self {
+            heard: rows.optional("heard")?,
+            scores: rows.optional("phone_scores")?,
+            times: rows.optional("phone_times")?,
+        })
+    }
+
+    /// Reads a row's speech. Without `heard`, the scores are of the first of `canonical`.
+    pub fn read(&self, row: &Row, notations: NotationOptions, canonical: &[Pronunciation]) -> Result<Heard> {
+        let phones = match self.heard {
+            Some(column) => read_heard(row, column, notations)?,
+            None => canonical.first().cloned().unwrap_or_default(),
+        };
+        let heard = match self.scores {
+            Some(column) => with_scores(phones, row.text(column)).map_err(|error| row.error_in(column, format_args!("{error:#}")))?,
+            None => notations.evidence(&phones),
+        };
+        match self.times {
+            Some(column) => with_times(heard, row.text(column)).map_err(|error| row.error_in(column, format_args!("{error:#}"))),
+            None => Ok(heard),
+        }
+    }
+}
+
+/// The numbers of a cell, between spaces. Each has a decimal point or a decimal comma.
+pub fn numbers(text: &str) -> Result<Vec<f64>> {
+    let number = |own: &str| own.replace(',', ".").parse().map_err(|_| anyhow!("`{own:.60}` is not a number; put a space between numbers"));
+    text.split_whitespace().map(number).collect()
+}
+
+/// Phones with a score from 0 to 1 for each, as in `0.9 0.05 1`.
+pub fn with_scores(phones: Pronunciation, scores: &str) -> Result<Heard> {
+    Ok(Heard::from_confidences(phones, numbers(scores)?)?)
+}
+
+/// What was heard with the seconds of each phone, as in `0.10-0.18 0.18-0.3`.
+pub fn with_times(heard: Heard, times: &str) -> Result<Heard> {
+    let range = |own: &str| {
+        let (start, end) = own.split_once('-').unwrap_or((own, ""));
+        match numbers(&format!("{start} {end}")).as_deref() {
+            Ok(&[start, end]) => Ok(start..end),
+            _ => Err(anyhow!("`{own:.60}` is not a start and an end in seconds, such as 0.1-0.25")),
+        }
+    };
+    Ok(heard.with_times(times.split_whitespace().map(range).collect::<Result<Vec<_>>>()?)?)
 }
 
 /// Reads a cell of phones in the notation of what was heard.

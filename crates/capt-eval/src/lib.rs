@@ -6,6 +6,7 @@ mod cross_validation;
 mod detection;
 mod diagnosis;
 mod error;
+mod levels;
 mod metrics;
 mod moments;
 mod simulation;
@@ -22,6 +23,7 @@ pub use diagnosis::{
     PhonePair, PhoneProfile, Practice, Scope,
 };
 pub use error::Error;
+pub use levels::{Flagged, Levels};
 pub use metrics::Metrics;
 pub use simulation::{MAX_SIMULATED_SPEAKERS, SimulatedRater, SimulatedStudy, SimulatedWord};
 pub use study::{Split, Study, split_by_speaker};

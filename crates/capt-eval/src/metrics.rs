@@ -37,12 +37,7 @@ pub struct Metrics {
 
 impl Metrics {
     pub(crate) fn new(words: &[TestedWord], weights: &Weights) -> Result<Self, Error> {
-        let mut pairs: Vec<(f64, f64)> = answered(words)
-            .map(|(word, answer)| (word.score, answer.score))
-            .collect();
-        // In order, so that the sums do not depend on the order of the words.
-        pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let (listeners, predictor): (Vec<f64>, Vec<f64>) = pairs.into_iter().unzip();
+        let (listeners, predictor) = in_order(answered(words).map(|(word, answer)| (word.score, answer.score)).collect());
         let sums: Moments = answered(words).collect();
         let confusion =
             Contingency::from_counts(&Scale::integers(1, 4)?, sums.grades.as_chunks::<4>().0)?;
@@ -63,4 +58,10 @@ impl Metrics {
     pub fn coverage(&self) -> Option<f64> {
         (self.tested > 0).then(|| self.predicted as f64 / self.tested as f64)
     }
+}
+
+/// The two sides of sorted pairs, so that sums do not depend on the order of the words.
+pub(crate) fn in_order(mut pairs: Vec<(f64, f64)>) -> (Vec<f64>, Vec<f64>) {
+    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    pairs.into_iter().unzip()
 }

@@ -18,12 +18,12 @@ pub use workerrank;
 pub mod prelude {
     #[cfg(feature = "capt-eval")]
     pub use capt_eval::{
-        ConsensusMethod, DetectionCounts, DetectionScorer, Protocol, Split, Study, Trial,
+        ConsensusMethod, DetectionCounts, DetectionScorer, Levels, Protocol, Split, Study, Trial,
     };
     #[cfg(feature = "gradation-models")]
     pub use gradation_models::{
         Background, ContextLevel, Example, Feedback, Fit, Grade, GradedSentence, Grader,
-        GraderParams, Heard, Model, Prediction, Predictor, RatingScale, Tally, Verdict, Word,
+        GraderParams, Heard, Model, Prediction, Predictor, Profile, RatingScale, Sentence, Tally, Verdict, Word,
         predict_all,
     };
     #[cfg(feature = "kappa-agreement")]
@@ -32,7 +32,7 @@ pub mod prelude {
     pub use perceptual_distance::DistanceTable;
     #[cfg(feature = "phono-rules")]
     pub use phono_rules::{
-        Accent, Comparer, Lexicon, Notation, Phone, Phoneme, Policy, Pronunciation, Rule,
+        Accent, Comparer, Lexicon, Notation, Phone, Phoneme, Policy, Posteriors, Pronunciation, Rule, Vocabulary,
     };
     #[cfg(feature = "workerrank")]
     pub use workerrank::Consensus;

@@ -4,6 +4,8 @@ use phono_rules::Rule;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
+use crate::evidence::Input;
+
 /// Why a word, an example or a model was refused.
 #[derive(Debug, Clone, PartialEq, Error)]
 #[non_exhaustive]
@@ -19,6 +21,20 @@ pub enum Error {
     /// A sentence cannot be aligned.
     #[error(transparent)]
     Align(#[from] phono_rules::AlignError),
+    /// A recogniser's frames do not fit the prompt.
+    #[error(transparent)]
+    Posteriors(#[from] phono_rules::CtcError),
+    /// Words that must come from one recogniser are different kinds of output.
+    #[error("some words have {0} and others {1}; give one recogniser's output at a time")]
+    MixedInput(Input, Input),
+    /// There are too few words for a profile.
+    #[error("a profile needs at least {least} words that can be assessed, and there are {words}")]
+    TooFewWords {
+        /// How many there are.
+        words: usize,
+        /// How many are needed.
+        least: usize,
+    },
     /// An agreement cannot be computed.
     #[error(transparent)]
     Agreement(#[from] kappa_agreement::Error),
@@ -148,9 +164,9 @@ pub enum Error {
         /// The names that exist.
         choices: String,
     },
-    /// A stored model is of a later format than this library knows.
+    /// A stored model or profile is of a later format than this library knows.
     #[error(
-        "the model has format version {found}, and this library reads up to version {newest}: update the library"
+        "this has format version {found}, and this library reads up to version {newest}: update the library"
     )]
     NewerFormat {
         /// The model's version.

@@ -57,18 +57,7 @@ impl Model {
     /// # Errors
     /// [`Error::NewerFormat`], [`Error::Damaged`] with the place, or [`Error::Limit`].
     pub fn from_json(json: &str) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        struct Label {
-            format_version: u64,
-        }
-        Error::limit("bytes in a model", json.len(), Self::MAX_BYTES)?;
-        // A newer model may fail on any field, and its version says more than that does.
-        serde_json::from_str(json).map_err(|error| match serde_json::from_str(json) {
-            Ok(Label {
-                format_version: found,
-            }) if found > Self::FORMAT_VERSION => newer(found),
-            _ => Error::Damaged(error.to_string()),
-        })
+        from_versioned_json(json, Self::FORMAT_VERSION)
     }
 
     /// The model as JSON. Equal models give equal text.
@@ -92,31 +81,38 @@ impl Grader {
     }
 }
 
-fn to_json(model: &impl Serialize) -> String {
+pub(crate) fn to_json(model: &impl Serialize) -> String {
     serde_json::to_string(model).expect("a model has no map, and so no key that JSON refuses")
 }
 
-fn newer(found: u64) -> Error {
-    Error::NewerFormat {
-        found,
-        newest: Model::FORMAT_VERSION,
+/// Reads a model or a profile, whose format is at most `newest`.
+pub(crate) fn from_versioned_json<T: de::DeserializeOwned>(json: &str, newest: u64) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    struct Label {
+        format_version: u64,
     }
+    Error::limit("bytes in a model", json.len(), Model::MAX_BYTES)?;
+    // A newer one may fail on any field, and its version says more than that does.
+    serde_json::from_str(json).map_err(|error| match serde_json::from_str(json) {
+        Ok(Label { format_version: found }) if found > newest => Error::NewerFormat { found, newest },
+        _ => Error::Damaged(error.to_string()),
+    })
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Envelope<P> {
-    #[serde(deserialize_with = "version")]
+    /// Format 2 only adds fields, whose defaults give format 1's behaviour.
+    #[serde(deserialize_with = "version::<_, { Model::FORMAT_VERSION }>")]
     format_version: u64,
     predictor: P,
 }
 
-fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+pub(crate) fn version<'de, D: Deserializer<'de>, const NEWEST: u64>(deserializer: D) -> Result<u64, D::Error> {
     match u64::deserialize(deserializer)? {
-        // Format 2 only adds fields, whose defaults give format 1's behaviour.
-        known @ 1..=Model::FORMAT_VERSION => Ok(known),
         0 => Err(de::Error::custom("there is no format version 0")),
-        found => Err(de::Error::custom(newer(found))),
+        found if found > NEWEST => Err(de::Error::custom(Error::NewerFormat { found, newest: NEWEST })),
+        known => Ok(known),
     }
 }
 

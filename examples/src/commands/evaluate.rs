@@ -13,6 +13,7 @@ use capt_eval::Bootstrap;
 use clap::{Parser, ValueEnum};
 use serde::Serialize;
 
+use crate::model_file::ProfileOption;
 use crate::output::{paragraph, write_json};
 use crate::save::check_target;
 use crate::study::StudyOptions;
@@ -28,17 +29,14 @@ use experiment::Experiment;
 pub struct Args {
     #[command(flatten)]
     study: StudyOptions,
-    /// Test on every word, not only on the mispronounced ones
+    #[command(flatten)]
+    profile: ProfileOption,
+    /// Test on every word, not only on the mispronounced ones. Phone scores and posteriors imply it
     #[arg(long)]
     all_words: bool,
-    /// The predictors to measure. The last one is compared with each of the others
-    #[arg(
-        long,
-        value_enum,
-        value_delimiter = ',',
-        ignore_case = true,
-        default_value = "lookup,max,linear,default"
-    )]
+    /// The predictors to measure. The last one is compared with each of the others [default:
+    /// lookup,max,linear,default; or built-in,default for phone scores, posteriors or --profile]
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
     predictors: Vec<PredictorName>,
     /// Also measure a model that `train` stored, as it is
     #[arg(long, value_name = "M.json")]
@@ -97,7 +95,7 @@ enum WeightsName {
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     if let Some(path) = &args.report {
-        check_target(path, args.study.inputs().chain(&args.model))?;
+        check_target(path, args.study.inputs().chain(args.model.iter().chain(&args.profile.profile).cloned()))?;
     }
     let experiment = Experiment::run(args)?;
     if let Some(path) = &args.report {
@@ -112,6 +110,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         tables::further(&experiment),
     ]
     .into_iter()
+    .chain(tables::levels(&experiment))
     .chain(tables::comparisons(&experiment))
     .chain(experiment.findings.last().map(tables::confusion))
     .chain(tables::groups(&experiment, args));

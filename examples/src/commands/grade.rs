@@ -1,5 +1,6 @@
 //! The `grade` program.
 
+mod input;
 mod json;
 mod sheet;
 mod text;
@@ -8,24 +9,19 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Parser;
-use gradation_models::{
-    Background, ContextLevel, DistanceGrader, Example, Feedback, GradedSentence, Grader, Model,
-    Predictor, Word,
-};
-use phono_rules::{Lexicon, Policy, Pronunciation};
+use clap::builder::ArgPredicate;
+use gradation_models::{ContextLevel, DistanceGrader, Grader, Heard, Model, Predictor};
+use phono_rules::Policy;
 
-use crate::hypotheses::Hypotheses;
-use crate::model_file::read_model;
+use crate::model_file::{ProfileOption, check_profile, read_model};
 use crate::options::NotationOptions;
+use crate::posteriors::PosteriorOptions;
 use crate::program::note;
-use crate::progress::Progress;
 use crate::prompt::{self, PromptOptions};
-use crate::speechocean::{Corpus, Transcription};
-use crate::table::Table;
-use crate::words::{WordRows, context_columns};
-use sheet::Sheet;
+use crate::words::{with_scores, with_times};
+use input::Job;
 
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
 /// practise first.
@@ -36,11 +32,18 @@ use sheet::Sheet;
 #[command(name = "grade")]
 pub struct Args {
     /// A table with the columns `canonical` and `heard`, and optionally `item`, `word`, `speaker`
-    /// and `utterance`
-    #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
+    /// and `utterance`; or one of sentences, with `text` in place of `canonical`. Either may have
+    /// `phone_scores` and `phone_times`
+    #[arg(value_name = "TABLE.csv", conflicts_with_all = ["heard", "canonical", "text"])]
     words: Option<PathBuf>,
     #[command(flatten)]
     single: PromptOptions,
+    /// A score from 0 to 1 for each phone of --heard, such as a forced aligner gives
+    #[arg(long, value_name = "SCORES", requires = "heard")]
+    phone_scores: Option<String>,
+    /// The seconds of each phone of --heard, as in "0.1-0.18 0.18-0.3"
+    #[arg(long, value_name = "TIMES", requires = "heard")]
+    phone_times: Option<String>,
     /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary, in place of the built-in CMUdict.
     /// Feedback names the words in it that an error makes
     #[arg(long, value_name = "FILE")]
@@ -51,11 +54,16 @@ pub struct Args {
     /// Grade by perceptual distance alone, as Jia et al. propose
     #[arg(long, conflicts_with = "model")]
     by_distance: bool,
-    /// A recogniser's best few for each word, with the columns `item`, `heard` and `probability`
-    #[arg(long, value_name = "H.csv", requires = "words")]
+    /// A recogniser's best few for each word or sentence, with the columns `item` (or `utterance`), `heard`
+    /// and `probability`
+    #[arg(long, value_name = "H.csv", requires = "words", conflicts_with = "posteriors")]
     hypotheses: Option<PathBuf>,
-    /// What a score may draw on: word, utterance or speaker
-    #[arg(long, value_name = "LEVEL", default_value_t)]
+    #[command(flatten)]
+    posteriors: PosteriorOptions,
+    #[command(flatten)]
+    profile: ProfileOption,
+    /// What a score may draw on: word, utterance or speaker. With --posteriors the default is utterance
+    #[arg(long, value_name = "LEVEL", default_value_t, default_value_if("posteriors", ArgPredicate::IsPresent, "utterance"))]
     context: ContextLevel,
     #[command(flatten)]
     notations: NotationOptions,
@@ -72,40 +80,37 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    /// `--heard`, with its scores and times.
+    fn heard(&self) -> Result<Heard> {
+        let phones = self.single.heard(self.notations)?;
+        let heard = match &self.phone_scores {
+            Some(scores) => with_scores(phones, scores).context("--phone-scores")?,
+            None => self.notations.evidence(&phones),
+        };
+        match &self.phone_times {
+            Some(times) => with_times(heard, times).context("--phone-times"),
+            None => Ok(heard),
+        }
+    }
+}
+
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
-    let model = choose_model(args)?;
-    let (single, notations) = (&args.single, args.notations);
-    let lexicon = prompt::read_lexicon(args.lexicon.as_deref(), notations)?;
-
-    let sheet = match (&args.words, &single.canonical, &single.text) {
-        (Some(path), ..) => grade_table(args, &model, &Table::read(path)?)?,
-        (_, Some(_), _) => {
-            let read = || {
-                let word = Word::new(
-                    single.accepted(notations)?,
-                    notations.evidence(&single.heard(notations)?),
-                )?;
-                Ok(single
-                    .word
-                    .as_deref()
-                    .into_iter()
-                    .fold(word, Word::with_spelling))
-            };
-            Sheet::of_words([(single.item().into(), read())], &model, args.context)
-        }
-        (_, _, Some(text)) => {
-            grade_sentence(args, &model, text, &lexicon, &single.heard(notations)?)?
-        }
-        _ => grade_excerpt(args, &model)?,
+    let (mut model, profile) = (choose_model(args)?, args.profile.read()?);
+    if let Some(profile) = profile.clone() {
+        model = Grader::try_from(model).context("--profile")?.with_profile(profile).into();
+    }
+    let lexicon = prompt::read_lexicon(args.lexicon.as_deref(), args.notations)?;
+    let feedback = prompt::feedback(&lexicon, args.hypotheses.is_none() || args.lexicon.is_some()).with_limit(args.top);
+    let job = Job {
+        args,
+        model: &model,
+        lexicon: &lexicon,
+        feedback: &feedback,
     };
-
-    // With a lexicon, feedback also keeps the recogniser's sure slips that happen to make a word.
-    let feedback = match (&args.hypotheses, &args.lexicon) {
-        (Some(_), None) => Feedback::new(),
-        _ => Feedback::new().with_lexicon(&lexicon),
-    };
-    let feedback = feedback.with_limit(args.top);
+    let sheet = job.grade()?;
+    check_profile(profile.as_ref(), sheet.graded().map(|graded| graded.0))?;
     if args.json {
         json::write(&sheet, &model, args.context, &feedback, out)?;
     } else {
@@ -116,7 +121,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     note(format_args!(
-        "{} word(s) could not be graded; the first: {first}",
+        "{} row(s) could not be graded; the first: {first}",
         1 + unread.count()
     ));
     Ok(ExitCode::FAILURE)
@@ -140,81 +145,4 @@ fn choose_model(args: &Args) -> Result<Model> {
             "--policy: this model's rules hold only under the policy that it was trained with"
         ),
     }
-}
-
-fn grade_table(args: &Args, model: &Model, table: &Table) -> Result<Sheet> {
-    let mut rows = WordRows::new(table, args.notations, context_columns(args.context))?;
-    let read_hypotheses = |path| Hypotheses::read(&Table::read(path)?, args.notations);
-    let mut hypotheses = args.hypotheses.as_ref().map(read_hypotheses).transpose()?;
-    let (progress, lines) = (Progress::new("reading words"), table.line_count());
-    let words = std::iter::from_fn(|| {
-        Some(match rows.next_or_bad()? {
-            Ok(row) => {
-                progress.set(row.row.line(), lines);
-                let attach = |word: Result<Word>, hypotheses: &mut Hypotheses| {
-                    hypotheses.attach(&row.item, word?)
-                };
-                (
-                    row.item.as_ref().into(),
-                    hypotheses.iter_mut().fold(row.to_word(), attach),
-                )
-            }
-            Err(bad) => (bad.item.into(), Err(bad.error)),
-        })
-    });
-    let sheet = Sheet::of_words(words, model, args.context);
-    if sheet.lines.is_empty() {
-        bail!("{} has no rows below its header", table.name());
-    }
-    // A bad row leaves its hypotheses unused, which says nothing about the ids.
-    if sheet.unread().next().is_none() {
-        hypotheses.map(Hypotheses::finish).transpose()?;
-    }
-    Ok(sheet)
-}
-
-fn grade_excerpt(args: &Args, model: &Model) -> Result<Sheet> {
-    note(format_args!(
-        "no words were given, so this is {}",
-        Corpus::EXCERPT
-    ));
-    let (mut words, mut experts) = (Vec::new(), Vec::new());
-    for rated in Corpus::excerpt()?.words {
-        let word = Word::new([rated.canonical.clone()], rated.heard(Transcription::Named))?;
-        let word = word
-            .with_spelling(&rated.spelling)
-            .with_speaker(&rated.speaker)
-            .with_utterance(&rated.utterance);
-        let grades = rated.ratings(Transcription::Named).map(|own| own.1.into());
-        experts.push(Example::new(word.clone(), grades)?.score());
-        words.push((rated.spelling.into(), Ok(word)));
-    }
-    Ok(Sheet {
-        experts,
-        ..Sheet::of_words(words, model, args.context)
-    })
-}
-
-fn grade_sentence(
-    args: &Args,
-    model: &Model,
-    prompt: &str,
-    lexicon: &Lexicon,
-    heard: &Pronunciation,
-) -> Result<Sheet> {
-    let background = if args.context == ContextLevel::Word {
-        Background::None
-    } else {
-        Background::Sentence
-    };
-    Ok(Sheet::of_sentence(
-        GradedSentence::new(
-            model,
-            prompt,
-            lexicon,
-            args.notations.evidence(heard),
-            background,
-        )?,
-        heard,
-    ))
 }

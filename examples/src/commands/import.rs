@@ -30,8 +30,8 @@ pub struct Args {
 enum Source {
     /// Mandarin-speaking learners of English, scored by five experts (Zhang et al., 2021)
     ///
-    /// Writes words.csv and ratings.csv in each of OUT/agreed, OUT/named and OUT/marked. It replaces
-    /// no file that holds anything else.
+    /// Writes words.csv and ratings.csv in each of OUT/agreed, OUT/named and OUT/marked, and in
+    /// OUT/prompts for use with --posteriors. It replaces no file that holds anything else.
     Speechocean762 {
         /// The corpus's folder, which holds train/, test/ and the score files. No audio is read
         #[arg(value_name = "DIR")]
@@ -100,13 +100,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 fn save(corpus: &Corpus, out: &Path) -> Result<Vec<Written>> {
     let progress = Progress::new("making tables");
     let mut files = Vec::new();
-    for (done, kind) in Transcription::ALL.into_iter().enumerate() {
-        progress.set(done, Transcription::ALL.len());
+    for (done, kind) in Transcription::ALL.map(Some).into_iter().chain([None]).enumerate() {
+        progress.set(done, Transcription::ALL.len() + 1);
+        let folder = out.join(kind.map_or("prompts", Transcription::name));
         for (name, table) in [
-            ("words.csv", corpus.words_table(kind)),
-            ("ratings.csv", corpus.ratings_table(kind)),
+            ("words.csv", kind.map_or_else(|| corpus.prompts_table(), |kind| corpus.words_table(kind))),
+            ("ratings.csv", corpus.ratings_table(kind.unwrap_or(Transcription::Agreed))),
         ] {
-            let (path, text) = (out.join(kind.name()).join(name), table.to_csv()?);
+            let (path, text) = (folder.join(name), table.to_csv()?);
             // These are common names, and the file may be someone's only copy of their own study.
             if path.exists() && !std::fs::read(&path).is_ok_and(|own| own == text) {
                 bail!(

@@ -1,6 +1,7 @@
 //! One module for each example program.
 
 pub mod align;
+pub mod calibrate;
 pub mod diagnose;
 pub mod distances;
 pub mod evaluate;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use gradation_models::{ContextLevel, Example, Fit, GraderParams, Method, Model, Predictor};
+use gradation_models::{ContextLevel, Example, Fit, GraderParams, Input, Method, Model, Predictor};
 use phono_rules::Pronunciation;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -22,7 +22,8 @@ use crate::words::read_heard;
 ///
 /// It uses the rows whose `split` is `train`, or all where there is no such column. The default
 /// predictor learns every level of context that the columns allow; --context chooses the one whose
-/// held-out figure is shown. Without files it trains on a simulated study. If it fails, an existing
+/// held-out figure is shown. From --posteriors or a column `phone_scores` it learns how far to believe
+/// that recogniser, and keeps the built-in severities. Without files it trains on a simulated study. If it fails, an existing
 /// model file stays as it was.
 #[derive(Debug, Parser)]
 #[command(name = "train")]
@@ -41,7 +42,7 @@ pub struct Args {
     adapt: Option<Option<PathBuf>>,
     /// The transcriptions hold only errors that the raters agree on. Fit as the built-in model is
     /// fitted: learn what an accented and a wrong phone cost, and nothing about particular words
-    #[arg(long, conflicts_with_all = ["adapt", "hypotheses"])]
+    #[arg(long, conflicts_with_all = ["adapt", "hypotheses", "posteriors"])]
     agreed: bool,
     /// What a recogniser heard, with the columns `item` and `heard`. It says what the phones that
     /// WORDS.csv marks as `X*` or `<unk>` became
@@ -60,6 +61,7 @@ struct Summary<'a> {
     policy: &'static str,
     consensus: String,
     context: ContextLevel,
+    recogniser: Option<Input>,
     words: usize,
     mispronounced: usize,
     raters: usize,
@@ -75,7 +77,7 @@ struct Summary<'a> {
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     match &args.out {
-        Some(path) => check_target(path, args.study.inputs().chain(&args.recognised))?,
+        Some(path) => check_target(path, args.study.inputs().chain(args.recognised.clone()))?,
         None if args.study.words.is_some() => {
             bail!("say where to save the model, with --out M.json")
         }
@@ -208,6 +210,7 @@ fn summarise<'a>(args: &Args, loaded: &'a Loaded, model: &'a Model) -> Summary<'
         policy: comparer.policy().name(),
         consensus: args.study.consensus.to_string(),
         context,
+        recogniser: grader.and_then(|grader| grader.training().recogniser),
         words: study.train.len(),
         mispronounced: grader.map_or_else(count, |grader| grader.training().mispronounced),
         raters: study.raters,
@@ -222,7 +225,7 @@ fn summarise<'a>(args: &Args, loaded: &'a Loaded, model: &'a Model) -> Summary<'
         } else {
             None
         },
-        ridge: grader.map(|grader| grader.training().ridge),
+        ridge: grader.map(|grader| grader.training()).filter(|own| own.recogniser.is_none()).map(|own| own.ridge),
         thresholds: grader.map(|grader| grader.thresholds(context).starts()),
         held_out_pearson: grader.and_then(|grader| grader.training().held_out[context as usize]),
         out: args.out.as_ref().map(|path| path.display().to_string()),
@@ -235,6 +238,7 @@ fn print(summary: &Summary, out: &mut dyn Write) -> Result<()> {
     let lines = [
         ("policy", Some(summary.policy.to_owned())),
         ("consensus", Some(summary.consensus.clone())),
+        ("learnt to believe", summary.recogniser.map(|input| input.to_string())),
         ("rated words", count(Some(summary.words))),
         ("mispronounced", count(Some(summary.mispronounced))),
         (

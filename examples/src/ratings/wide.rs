@@ -10,7 +10,7 @@ use crate::program::note;
 use crate::table::{Column, Row, Rows, Table, same_name};
 
 /// The columns of a words table, which are no raters'.
-const WORD_COLUMNS: [&str; 9] = [
+const WORD_COLUMNS: [&str; 13] = [
     "item",
     "speaker",
     "utterance",
@@ -20,6 +20,10 @@ const WORD_COLUMNS: [&str; 9] = [
     "split",
     "l1",
     "detected",
+    "phone_scores",
+    "phone_times",
+    "phone_ratings",
+    "utterance_rating",
 ];
 
 /// Columns that show a table to have a row for each rating.

@@ -61,9 +61,9 @@ impl Corpus {
     }
 
     fn parse(scores: &File, details: &File, splits: &[(&'static str, File)]) -> Result<Self> {
-        let summaries: Utterances<Scores> =
+        let summaries: Utterances<Scores, f64> =
             serde_json::from_str(&scores.1).context(scores.0.clone())?;
-        let markups: Utterances<Details> =
+        let markups: Utterances<Details, serde::de::IgnoredAny> =
             serde_json::from_str(&details.1).context(details.0.clone())?;
         let mut corpus = Self {
             words: Vec::new(),
@@ -76,10 +76,8 @@ impl Corpus {
                     file.0
                 )
             };
-            let summary = &summaries
-                .get(utterance)
-                .with_context(|| lacks(scores))?
-                .words;
+            let whole = summaries.get(utterance).with_context(|| lacks(scores))?;
+            let (summary, utterance_grade) = (&whole.words, whole.accuracy.map(|own| 4.0 - 0.3 * own));
             let markup = &markups
                 .get(utterance)
                 .with_context(|| lacks(details))?
@@ -97,6 +95,7 @@ impl Corpus {
                     (split, speaker, utterance, index),
                     summary,
                     markup,
+                    utterance_grade,
                     &mut corpus.unread_names,
                 );
                 corpus.words.push(word.with_context(|| {
@@ -150,7 +149,27 @@ impl Corpus {
         table
     }
 
-    /// The ratings that go with that table.
+    /// The words table for a recogniser's posteriors: nothing heard, and the experts' grades for each
+    /// phone and for the utterance.
+    pub fn prompts_table(&self) -> TextTable {
+        let mut table = TextTable::new(["item", "speaker", "utterance", "split", "word", "canonical", "phone_ratings", "utterance_rating"]);
+        let short = |grade: &f64| ((grade * 1000.0).round() / 1000.0).to_string();
+        for word in &self.words {
+            table.row([
+                &*word.item,
+                &word.speaker,
+                &word.utterance,
+                word.split,
+                &word.spelling,
+                &word.canonical.to_string().to_uppercase(),
+                &Vec::from_iter(word.phone_grades.iter().map(short)).join(" "),
+                &word.utterance_grade.as_ref().map(short).unwrap_or_default(),
+            ]);
+        }
+        table
+    }
+
+    /// The ratings that go with a words table.
     pub fn ratings_table(&self, kind: Transcription) -> TextTable {
         let mut table = TextTable::new(["item", "worker", "label"]);
         for word in &self.words {

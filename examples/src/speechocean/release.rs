@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-pub(super) type Utterances<W> = BTreeMap<String, Utterance<W>>;
+pub(super) type Utterances<W, A> = BTreeMap<String, Utterance<W, A>>;
 
 #[derive(Deserialize)]
-pub(super) struct Utterance<W> {
+pub(super) struct Utterance<W, A> {
+    /// From 0 to 10.
+    pub accuracy: Option<A>,
     pub words: Vec<W>,
 }
 

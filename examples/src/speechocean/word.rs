@@ -45,6 +45,10 @@ pub struct RatedWord {
     pub spelling: String,
     /// The phones that the experts scored against.
     pub canonical: Pronunciation,
+    /// The experts' mean for each phone, from 1 (right) to 4 (wrong or missing).
+    pub phone_grades: Vec<f64>,
+    /// Their accuracy for the whole utterance, from 1 (best) to 4.
+    pub utterance_grade: Option<f64>,
     heard: [Pronunciation; 3],
     grades: Vec<u8>,
 }
@@ -54,6 +58,7 @@ impl RatedWord {
         (split, speaker, utterance, index): (&'static str, &str, &str, usize),
         scores: &Scores,
         details: &Details,
+        utterance_grade: Option<f64>,
         unread_names: &mut usize,
     ) -> Result<Self> {
         let canonical = Notation::Arpabet.parse(&match &scores.phones {
@@ -125,6 +130,8 @@ impl RatedWord {
             split,
             spelling: scores.text.to_lowercase(),
             canonical: if marks_stress { canonical } else { plain },
+            phone_grades: scores.phones_accuracy.iter().map(|own| 4.0 - 1.5 * own).collect(),
+            utterance_grade,
             heard: [agreed, named, markups[TRANSCRIBER].heard.clone()],
             grades: details
                 .accuracy

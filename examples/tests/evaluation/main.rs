@@ -20,6 +20,7 @@ use tempfile::TempDir;
 fn run(line: &[&str]) -> Result<String> {
     let mut out = Vec::new();
     match line[0] {
+        "calibrate" => commands::calibrate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "evaluate" => commands::evaluate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "diagnose" => commands::diagnose::run(&Parser::try_parse_from(line)?, &mut out)?,
         "grade" => _ = commands::grade::run(&Parser::try_parse_from(line)?, &mut out)?,

@@ -1,6 +1,6 @@
 //! The errors that each hypothesis shows, before anything is believed or weighed.
 
-use phono_rules::{Comparer, Comparison, Edit, Forgiven, Leniency, MisplacedStress, Rule};
+use phono_rules::{Alignment, Comparer, Comparison, Edit, Forgiven, Leniency, MisplacedStress, Rule};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -24,8 +24,24 @@ pub(crate) struct Finding {
     pub edit: Edit,
     pub accepted: usize,
     pub hypothesis: usize,
+    /// Whether the best hypothesis has it.
+    pub is_best: bool,
     pub stress: Option<MisplacedStress>,
     pub mitigation: Option<Mitigation>,
+}
+
+impl Finding {
+    /// An error of a word's only hypothesis.
+    pub fn certain(edit: Edit, accepted: usize) -> Self {
+        Self {
+            edit,
+            accepted,
+            hypothesis: 0,
+            is_best: true,
+            stress: None,
+            mitigation: None,
+        }
+    }
 }
 
 /// One set of errors that the learner may have made.
@@ -38,10 +54,34 @@ pub(crate) struct Reading {
     pub is_silent: bool,
 }
 
-#[derive(Debug)]
-pub(crate) struct Findings {
-    /// The accepted pronunciation that is closest to the best hypothesis.
+/// How the best hypothesis that can be assessed lines up with the accepted pronunciation closest to it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Placement {
+    pub hypothesis: usize,
     pub accepted: usize,
+    pub alignment: Alignment,
+}
+
+impl Placement {
+    #[inline]
+    pub fn new(word: &Word, hypothesis: usize, comparison: &Comparison) -> Self {
+        Self {
+            hypothesis,
+            accepted: word.heard().frames().map_or(comparison.accepted(), |frames| frames.accepted),
+            alignment: comparison.alignment().clone(),
+        }
+    }
+
+    /// For each expected phone, the heard one that goes with it.
+    pub fn heard_indices(&self) -> impl Iterator<Item = Option<usize>> {
+        let phones = self.alignment.columns().filter(|own| own.canonical_index().is_some());
+        phones.map(|own| own.heard_index())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Findings {
+    pub placement: Placement,
     /// Each distinct error: those of the best hypothesis first.
     pub errors: SmallVec<[Finding; 3]>,
     /// For a [narrow](Word::narrow) word, how its phones differ without being errors.
@@ -69,7 +109,7 @@ impl Findings {
         comparer: &Comparer,
         with_stress: bool,
     ) -> Result<Self, Abstention> {
-        let best = word.compare(comparer)?;
+        let (first, best) = word.assess(comparer)?;
         let forgiven = if word.is_narrow() {
             best.forgiven()
         } else {
@@ -77,17 +117,18 @@ impl Findings {
         };
         let details = forgiven.iter().filter(|own| is_accent(own));
         let mut findings = Self {
-            accepted: best.accepted(),
+            placement: Placement::new(word, first, &best),
             errors: SmallVec::new(),
             details: details.map(|own| own.edit.rule).collect(),
             readings: SmallVec::new(),
         };
-        findings.add(word, 0, &best, comparer, with_stress);
+        findings.add(word, first, &best, comparer, with_stress);
         for (index, hypothesis) in word
             .heard()
             .hypotheses()
             .iter()
             .enumerate()
+            .skip(first)
             .take(count)
             .skip(1)
         {
@@ -109,10 +150,9 @@ impl Findings {
         comparer: &Comparer,
         with_stress: bool,
     ) {
-        let (accepted, heard) = (
-            comparison.accepted(),
-            &word.heard().hypotheses()[hypothesis],
-        );
+        let is_best = hypothesis == self.placement.hypothesis;
+        let accepted = if is_best { self.placement.accepted } else { comparison.accepted() };
+        let heard = &word.heard().hypotheses()[hypothesis];
         let canonical = &word.accepted()[accepted];
         let moved = with_stress
             .then(|| comparison.misplaced_stress(word.accepted(), &heard.phones))
@@ -124,6 +164,7 @@ impl Findings {
                     edit,
                     accepted,
                     hypothesis,
+                    is_best,
                     stress,
                     mitigation,
                 },
@@ -171,7 +212,7 @@ impl Findings {
             )
         };
         let is_same = |&index: &u32| key(&self.errors[index as usize]) == key(&error);
-        if error.hypothesis > 0 {
+        if !error.is_best {
             let twin = taken.iter().copied().rfind(is_same);
             let mut later = twin.map_or(0, |twin| twin + 1)..self.errors.len() as u32;
             if let Some(known) = later.find(is_same) {

@@ -1,16 +1,46 @@
 //! What a transcriber or a recogniser heard.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use phono_rules::{MAX_PHONES, Pronunciation};
+use phono_rules::{Edit, MAX_PHONES, Pronunciation, Segment};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::frames::Frames;
 use crate::error::Error;
 use crate::scale::Probability;
 
 /// Printed probabilities are rounded, so they may sum to a little more than 1.
 const MAX_MASS: f64 = 1.05;
+
+/// The kinds of output that a recogniser gives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Input {
+    /// Its best guess alone. Only a [`Profile`](crate::Profile) tells that from a transcription.
+    OneBest,
+    /// Its best few, with probabilities or log scores.
+    Hypotheses,
+    /// A score or a confidence for each phone.
+    Scores,
+    /// The probability of each token in each frame.
+    Posteriors,
+}
+
+impl Input {
+    /// Whether what is learnt of one holds for the other.
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        self == other || [self, other].iter().all(|own| matches!(own, Self::OneBest | Self::Hypotheses))
+    }
+}
+
+impl std::fmt::Display for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(["one-best phones", "hypotheses", "phone scores", "posteriors"][*self as usize])
+    }
+}
 
 /// One thing that may have been said.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,9 +53,11 @@ pub struct Hypothesis {
 }
 
 /// What was heard for a word or a sentence: one transcription, a recogniser's best few, or one
-/// with a confidence for each phone.
+/// with a score for each phone. A word of a [`Sentence`](crate::Sentence) may also hold its part of a
+/// recogniser's posteriors.
 ///
-/// A plain [`Pronunciation`] converts into a certain one.
+/// A plain [`Pronunciation`] converts into a transcription, which is taken at its word. The rest is
+/// believed as far as the recogniser's [`Profile`](crate::Profile) says.
 ///
 /// ```
 /// use gradation_models::Heard;
@@ -43,6 +75,9 @@ pub struct Heard {
     mass: Probability,
     confidences: Option<Box<[Probability]>>,
     narrow: bool,
+    log_scores: bool,
+    times: Option<Box<[Range<f64>]>>,
+    frames: Option<Box<Frames>>,
 }
 
 impl Heard {
@@ -100,13 +135,29 @@ impl Heard {
         hypotheses
             .iter_mut()
             .for_each(|entry| entry.1 = (entry.1 - best).exp());
-        Ok(Self::from_weights(hypotheses, 1.0))
+        Ok(Self {
+            log_scores: hypotheses.len() > 1,
+            ..Self::from_weights(hypotheses, 1.0)
+        })
     }
 
-    /// One transcription with the recogniser's confidence in each of its phones.
+    /// Phones with a score from 0 to 1 for each: a recogniser's best guess with its confidences, or
+    /// the expected phones as a forced aligner or a goodness-of-pronunciation tool scores them. Take the
+    /// exponential of a log score.
     ///
-    /// An error is as likely as the phone that was heard for it. A deletion has no phone, and is as
-    /// likely as the less certain of its neighbours.
+    /// A low score for an expected phone is evidence of an error that has no name. A high one for
+    /// another phone is evidence of that error. A deletion is as sure as the less sure of its neighbours.
+    ///
+    /// ```
+    /// use gradation_models::{Grader, Heard, Word};
+    ///
+    /// let ship: phono_rules::Pronunciation = "SH IH1 P".parse()?;
+    /// let aligned = Heard::from_confidences(ship.clone(), [0.99, 0.05, 0.97])?;
+    /// let error = Grader::english().grade(&Word::new([ship], aligned)?)?.errors[0];
+    /// assert_eq!(error.rule().to_string(), "ih → <unk> / sh _ p");
+    /// assert!(error.confidence.get() > 0.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Unless there is one confidence from 0 to 1 for each phone. Pauses are not phones.
@@ -130,7 +181,7 @@ impl Heard {
     }
 
     /// At least one weight must be positive.
-    pub(crate) fn from_weights(mut weighted: Vec<(Pronunciation, f64)>, mass: f64) -> Self {
+    fn from_weights(mut weighted: Vec<(Pronunciation, f64)>, mass: f64) -> Self {
         weighted.retain(|entry| entry.1 > 0.0);
         sort(&mut weighted);
         weighted.dedup_by(|next, kept| {
@@ -146,9 +197,33 @@ impl Heard {
         Self {
             hypotheses: weighted.into_iter().map(share).collect(),
             mass: Probability::clamped(mass),
-            confidences: None,
-            narrow: false,
+            ..Pronunciation::new().into()
         }
+    }
+
+    /// Says when each phone was said, in seconds. Words and phones then have times, a sentence has a
+    /// fluency, and pauses count when phones are given to words.
+    ///
+    /// # Errors
+    /// Unless there is one hypothesis, and one range for each of its phones, from 0 to a million
+    /// seconds and starting in order.
+    pub fn with_times(mut self, seconds: impl IntoIterator<Item = Range<f64>>) -> Result<Self, Error> {
+        let times: Box<[_]> = seconds.into_iter().take(self.best().len() + MAX_PHONES).collect();
+        Error::length("hypotheses beside times", 1, self.hypotheses.len())?;
+        Error::length("times", self.best().len(), times.len())?;
+        let mut earliest = 0.0;
+        for (index, own) in times.iter().enumerate() {
+            let bad = |what, value, expected| Err(Error::Entry { what, index, value, expected });
+            if !(std::mem::replace(&mut earliest, own.start)..=1e6).contains(&own.start) {
+                return bad("start", own.start, "from 0, or the start before it, to a million seconds");
+            } else if !(own.start..=1e6).contains(&own.end) {
+                return bad("end", own.end, "from its start to a million seconds");
+            }
+        }
+        let phones = &mut self.hypotheses[0].phones;
+        *phones = std::mem::take(phones).with_pauses(&times);
+        self.times = Some(times);
+        Ok(self)
     }
 
     /// Says that this is as narrow a transcription as the accepted pronunciations are.
@@ -191,12 +266,85 @@ impl Heard {
         self.confidences.as_deref()
     }
 
-    /// The phones of the best hypothesis in `span`, with their confidences.
-    pub(crate) fn part(&self, span: Range<usize>) -> Self {
-        let confidences = self.confidences().map(|all| all[span.clone()].into());
+    /// When each phone was said, where that is known.
+    #[inline]
+    pub fn times(&self) -> Option<&[Range<f64>]> {
+        self.times.as_deref()
+    }
+
+    /// From the start of the first phone to the end of the last.
+    pub fn seconds(&self) -> Option<Range<f64>> {
+        let times = self.times()?;
+        Some(times.first()?.start..times.iter().map(|own| own.end).fold(0.0, f64::max))
+    }
+
+    /// The kind of a recogniser's output that this is; `None` for plain phones.
+    #[inline]
+    pub fn input(&self) -> Option<Input> {
+        if self.frames.is_some() {
+            Some(Input::Posteriors)
+        } else if self.confidences.is_some() {
+            Some(Input::Scores)
+        } else {
+            (self.hypotheses.len() > 1 || self.doubt() > 0.0 || self.log_scores).then_some(Input::Hypotheses)
+        }
+    }
+
+    /// Feeds `hasher` all that a fit could learn from.
+    pub(crate) fn hash_evidence(&self, hasher: &mut impl Hasher) {
+        self.hypotheses.iter().for_each(|own| own.phones.hash(hasher));
+        let probabilities = self.hypotheses.iter().map(|own| &own.probability);
+        let scores = probabilities.chain(self.confidences().unwrap_or_default()).map(|own| own.get());
+        let odds = self.frames.iter().flat_map(|own| &own.slots).map(|slot| slot.log_odds.into());
+        let times = self.times().into_iter().flatten().map(|own| own.end);
+        scores.chain(odds).chain(times).chain([self.doubt()]).for_each(|own| own.to_bits().hash(hasher));
+    }
+
+    pub(super) fn has_log_scores(&self) -> bool {
+        self.log_scores
+    }
+
+    #[inline]
+    pub(super) fn frames(&self) -> Option<&Frames> {
+        self.frames.as_deref()
+    }
+
+    pub(super) fn into_best(mut self) -> Pronunciation {
+        self.hypotheses.swap_remove(0).phones
+    }
+
+    /// The confidence in the phone that an edit puts in, or for a deletion in those beside it.
+    pub(crate) fn confidence_in(&self, edit: Edit) -> f64 {
+        let (confidences, span) = (self.confidences().unwrap_or_default(), edit.heard_span());
+        let beside = span.start.saturating_sub(1)..confidences.len().min(span.start + 1);
+        let phones = confidences.get(if span.is_empty() { beside } else { span });
+        phones.into_iter().flatten().map(|own| own.get()).fold(1.0, f64::min)
+    }
+
+    /// One of a sentence's `words`, which is `span` of its only hypothesis.
+    pub(super) fn part(&self, span: Range<usize>, words: usize, frames: Option<Frames>) -> Self {
         Self {
-            confidences,
-            ..Pronunciation::from(&self.best()[span]).into()
+            confidences: self.confidences().map(|all| all[span.clone()].into()),
+            times: self.times().map(|all| all[span.clone()].into()),
+            frames: frames.map(Box::new),
+            ..self.of_word(Pronunciation::from(&self.best()[span]).into(), words)
+        }
+    }
+
+    /// One of a sentence's `words`, from its phones in each hypothesis.
+    pub(super) fn pooled<'a>(&self, phones: impl Fn(usize) -> &'a [Segment], words: usize) -> Self {
+        let readings = self.hypotheses.iter().enumerate();
+        let readings = readings.map(|(number, own)| (phones(number).into(), own.probability.get()));
+        self.of_word(Self::from_weights(readings.collect(), 1.0), words)
+    }
+
+    /// The recogniser's doubt about a sentence is shared equally among its words.
+    fn of_word(&self, word: Self, words: usize) -> Self {
+        Self {
+            mass: Probability::clamped(self.mass.get().powf(1.0 / words as f64)),
+            narrow: self.narrow,
+            log_scores: self.log_scores,
+            ..word
         }
     }
 
@@ -245,6 +393,9 @@ impl From<Pronunciation> for Heard {
             mass: Probability::CERTAIN,
             confidences: None,
             narrow: false,
+            log_scores: false,
+            times: None,
+            frames: None,
         }
     }
 }
@@ -262,6 +413,12 @@ struct Stored {
     confidences: Option<Box<[Probability]>>,
     #[serde(default)]
     narrow: bool,
+    #[serde(default)]
+    log_scores: bool,
+    #[serde(default)]
+    times: Option<Vec<Range<f64>>>,
+    #[serde(default)]
+    frames: Option<Box<Frames>>,
 }
 
 impl TryFrom<Stored> for Heard {
@@ -273,6 +430,9 @@ impl TryFrom<Stored> for Heard {
             mass,
             confidences,
             narrow,
+            log_scores,
+            times,
+            frames,
         }: Stored,
     ) -> Result<Self, Error> {
         Error::limit("hypotheses", hypotheses.len(), Self::MAX_HYPOTHESES)?;
@@ -291,11 +451,18 @@ impl TryFrom<Stored> for Heard {
             Error::length("hypotheses beside confidences", 1, hypotheses.len())?;
             Error::length("confidences", hypotheses[0].phones.len(), confidences.len())?;
         }
-        Ok(Self {
+        let heard = Self {
             hypotheses,
             mass,
             confidences,
             narrow,
-        })
+            log_scores,
+            times: None,
+            frames,
+        };
+        match times {
+            Some(times) => heard.with_times(times),
+            None => Ok(heard),
+        }
     }
 }

@@ -1,14 +1,16 @@
 //! A word to grade.
 
+use std::borrow::Cow;
+
 use phono_rules::{
-    Comparer, Comparison, Diacritic, MAX_ACCEPTED, MAX_PHONES, Notation, Phone, Pronunciation,
+    Column, Edit, Op, Comparer, Comparison, Diacritic, MAX_ACCEPTED, MAX_PHONES, Notation, Phone, Pronunciation,
     RuleKind, Segment, WordContext,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::error::{Abstention, Error};
-use crate::evidence::Heard;
+use crate::evidence::{Delivery, Heard};
 
 /// What a learner should have said, and what was heard.
 ///
@@ -41,6 +43,8 @@ struct Setting {
     noise: [bool; 2],
     speaker: Option<Box<str>>,
     utterance: Option<Box<str>>,
+    position: Option<usize>,
+    delivery: Option<Box<Delivery>>,
 }
 
 impl Word {
@@ -124,6 +128,9 @@ impl Word {
             MAX_PHONES,
         )?;
         heard.check_size()?;
+        if let Some(frames) = heard.frames() {
+            frames.check(&accepted, heard.best())?;
+        }
         Ok(Self {
             accepted,
             heard,
@@ -227,6 +234,28 @@ impl Word {
         self
     }
 
+    /// Says where the word stands, from 0, so that [feedback](crate::Occurrence::position) can point
+    /// to it. The words of a sentence have their places in its prompt.
+    #[must_use]
+    pub fn with_position(mut self, position: usize) -> Self {
+        self.setting.position = Some(position);
+        self
+    }
+
+    /// Where the word stands.
+    pub fn position(&self) -> Option<usize> {
+        self.setting.position
+    }
+
+    pub(crate) fn with_delivery(mut self, delivery: Delivery) -> Self {
+        self.setting.delivery = Some(delivery.into());
+        self
+    }
+
+    pub(crate) fn delivery(&self) -> Delivery {
+        self.setting.delivery.as_deref().copied().unwrap_or_default()
+    }
+
     /// The accepted pronunciations. There is at least one.
     #[inline]
     pub fn accepted(&self) -> &[Pronunciation] {
@@ -254,13 +283,49 @@ impl Word {
         self.setting.utterance.as_deref()
     }
 
-    /// Compares the best hypothesis with the closest accepted pronunciation.
+    /// Compares the best hypothesis that can be assessed with the closest accepted pronunciation.
     ///
     /// # Errors
-    /// [`Abstention::NotAssessed`] where noise (`spn`) stands for any of the word's phones.
+    /// [`Abstention::NotAssessed`] where noise (`spn`) stands for any of the word's phones, in
+    /// hypotheses that have over half of the probability.
     #[inline]
     pub fn compare(&self, comparer: &Comparer) -> Result<Comparison, Abstention> {
-        self.compare_with(comparer, self.heard.best())
+        self.assess(comparer).map(|found| found.1)
+    }
+
+    /// [`Self::compare`], with the number of the hypothesis.
+    #[inline]
+    pub(crate) fn assess(&self, comparer: &Comparer) -> Result<(usize, Comparison), Abstention> {
+        if let Some(frames) = self.heard.frames() {
+            let (canonical, alignment) = (&self.accepted[frames.accepted], frames.alignment());
+            let found = comparer.compare_aligned(canonical, self.heard.best(), alignment, self.context());
+            return Ok((0, found.map_err(|error| Abstention::Other(error.to_string()))?));
+        }
+        match self.compare_with(comparer, self.heard.best()) {
+            Err(Abstention::NotAssessed) => {
+                let all = self.heard.hypotheses().iter().enumerate().skip(1);
+                let assessed = all.filter_map(|(number, own)| {
+                    Some((number, self.compare_with(comparer, &own.phones).ok()?, own.probability.get()))
+                });
+                let pooled = assessed.reduce(|best, next| (best.0, best.1, best.2 + next.2));
+                let (number, comparison, _) = pooled.filter(|own| own.2 >= 0.5).ok_or(Abstention::NotAssessed)?;
+                Ok((number, comparison))
+            }
+            found => Ok((0, found?)),
+        }
+    }
+
+    /// One hypothesis. Posteriors have errors that their only one lacks, so there `edit` is put in.
+    pub(crate) fn heard_with(&self, hypothesis: usize, edit: Edit) -> Option<Cow<'_, Pronunciation>> {
+        let heard = &self.heard.hypotheses().get(hypothesis)?.phones;
+        let Some(frames) = self.heard.frames() else {
+            return Some(Cow::Borrowed(heard));
+        };
+        let is_here = |own: &Column| own.canonical == edit.canonical && (own.op == Op::Insert) == edit.rule.target().is_none();
+        let replaced = frames.alignment().columns().find(is_here).and_then(|own| own.heard_index());
+        let (before, after) = heard.split_at_checked(replaced.unwrap_or(edit.heard))?;
+        let after = after.iter().skip(replaced.is_some().into()).copied();
+        Some(Cow::Owned(before.iter().copied().chain(edit.rule.outcome().segment()).chain(after).collect()))
     }
 
     /// Whether the best hypothesis has an error. These are the words on which Wang, Qian and Meng

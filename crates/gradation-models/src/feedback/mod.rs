@@ -1,6 +1,7 @@
 //! What to practise first.
 
 mod contrast;
+mod habit;
 mod other_word;
 mod priority;
 mod stress;
@@ -8,7 +9,7 @@ mod tolerance;
 
 use std::cmp::Ordering;
 
-use phono_rules::{Lexicon, Outcome, Phone, Phoneme, RuleKind, Stress};
+use phono_rules::{Lexicon, Outcome, Phone, Phoneme, Stress};
 use rustc_hash::FxHashMap;
 
 pub use contrast::Contrast;
@@ -33,6 +34,10 @@ const EXAMPLES: usize = 3;
 /// never flags a word of grade 1, or an error with a [`Mitigation`](crate::Mitigation). With a lexicon
 /// it keeps a sure error that makes another word, and names that word. That holds however mild the
 /// error is, unless [the predictor's own tolerance](Prediction::tolerance) has allowed for it.
+///
+/// A recogniser's error is sure enough if it is [believed](GradedError::belief), or if it is the likeliest
+/// in a word that is probably faulty and scores badly. One that makes another word needs half the
+/// belief. Among priorities, a doubtful error counts once it recurs more often than chance explains.
 ///
 /// The rest are grouped by what was said for what, with all misplaced stresses as one group, and
 /// ranked by the sum of confidence × (severity − 1).
@@ -67,7 +72,7 @@ impl Default for Feedback<'_> {
 
 impl<'a> Feedback<'a> {
     /// Three priorities, a least confidence of 0.5, and no lexicon. The [tolerances](Self::with_tolerance)
-    /// are [the predictor's own](Prediction::tolerance) and 3.82, or else 1.5 and 3.5.
+    /// are [the predictor's own](Prediction::tolerance) or else 1.5, and 3.5.
     pub fn new() -> Self {
         Self {
             lexicon: None,
@@ -97,8 +102,9 @@ impl<'a> Feedback<'a> {
     /// An error is left out if its severity, or its word's score, is below `tolerance`. Certain
     /// errors that reach it only together are all kept.
     ///
-    /// A recogniser's mild errors are mostly its own. So as an error's confidence falls from 1 to 0.9,
-    /// the score that its word needs rises to `unsure`; or a quarter of the way there, if the score
+    /// `unsure` is for a recogniser's errors that have no [belief](GradedError::belief). The mild ones
+    /// are mostly its own. So as such an error's confidence falls from 1 to 0.9, the score that its word
+    /// needs rises to `unsure`; or a quarter of the way there, if the score
     /// [allows for noise](Prediction::allows_for_noise) already.
     ///
     /// # Errors
@@ -133,6 +139,14 @@ impl<'a> Feedback<'a> {
         self.select(word, prediction).collect()
     }
 
+    pub(crate) fn flags(&self, word: &Word, prediction: &Prediction) -> bool {
+        self.select(word, prediction).next().is_some()
+    }
+
+    fn tolerance(&self, prediction: &Prediction) -> Tolerance {
+        self.tolerance.unwrap_or_else(|| Tolerance::of(prediction))
+    }
+
     fn other_word(&self, word: &Word, error: &GradedError) -> Option<&'a str> {
         other_word::find(self.lexicon?, word, error)
     }
@@ -143,66 +157,65 @@ impl<'a> Feedback<'a> {
         prediction: &'p Prediction,
     ) -> impl Iterator<Item = &'p GradedError> {
         let is_faulted = !word.heard().best().is_empty() && prediction.grade > Grade::Correct;
-        let tolerance = self.tolerance.unwrap_or_else(|| Tolerance::of(prediction));
-        let are_all_mild = prediction
-            .errors
-            .iter()
-            .all(|error| error.severity < tolerance.certain);
-        let has_rivals = word.heard().hypotheses().len() > 1;
-        prediction
-            .errors
-            .iter()
-            .filter(move |error| is_faulted && error.mitigation.is_none())
-            .filter(move |error| {
-                let wrong = if has_rivals {
-                    pooled(error, &prediction.errors)
-                } else {
-                    Some(error.confidence.get())
-                };
-                wrong
-                    .filter(|&wrong| wrong >= self.confidence.get())
-                    .is_some_and(|wrong| {
-                        let is_severe = (error.severity >= tolerance.certain
-                            || are_all_mild && wrong >= 1.0)
-                            && prediction.score >= tolerance.least_score(word, prediction, wrong);
-                        is_severe
-                            || tolerance.keeps_if_misleading(word, error)
-                                && self.other_word(word, error).is_some()
-                    })
-            })
+        let (tolerance, least) = (self.tolerance(prediction), self.confidence.get());
+        let errors = || prediction.errors.iter().filter(move |error| is_faulted && error.mitigation.is_none());
+        let are_all_mild = prediction.errors.iter().all(|error| error.severity < tolerance.certain);
+        let has_rivals = word.heard().hypotheses().len() > 1 || prediction.is_believed();
+        let is_faulty = prediction.is_believed() && prediction.score >= tolerance.certain && prediction.mispronounced.get() >= least;
+        let stake = |error: &&GradedError| error.confidence.get() * (error.severity - 1.0);
+        let worst = errors().filter(|_| is_faulty).reduce(|a, b| if stake(&b) > stake(&a) { b } else { a });
+        errors().filter(move |&error| {
+            let wrong = match has_rivals {
+                true => pooled(error, &prediction.errors),
+                false => Some(error.confidence.get()),
+            };
+            let is_severe = error.severity >= tolerance.certain;
+            let misleads = || tolerance.keeps_if_misleading(word, error, least) && self.other_word(word, error).is_some();
+            match (wrong, error.belief) {
+                (None, _) => false,
+                (_, Some(belief)) => is_severe && belief.get() >= least || worst == Some(error) || misleads(),
+                (Some(wrong), None) => {
+                    let is_enough = (is_severe || are_all_mild && wrong >= 1.0)
+                        && prediction.score >= tolerance.least_score(word, prediction, wrong);
+                    wrong >= least && (is_enough || misleads())
+                }
+            }
+        })
     }
 
     /// The few things to practise first, from an utterance or from a whole history, most urgent
     /// first. The order of the words makes no difference.
     ///
-    /// A word of three or more phones that are all wrong was misread, and gives no sound to practise.
+    /// A word that was [misread](Prediction::is_misread) gives no sound to practise, and nor does a
+    /// sentence that was no [attempt](crate::Summary::on_prompt) at its prompt.
     pub fn priorities<'w>(
         &self,
         graded: impl IntoIterator<Item = (&'w Word, &'w Prediction)>,
     ) -> Vec<Priority> {
         let mut groups: FxHashMap<Option<Change>, Vec<Flag>> = FxHashMap::default();
-        for (word, prediction) in graded
-            .into_iter()
-            .filter(|(word, prediction)| !is_misread(word, prediction))
-        {
-            for error in self.select(word, prediction) {
-                let misleads =
-                    error.severity < MISLEADING && self.other_word(word, error).is_some();
-                let severity = if misleads {
-                    MISLEADING
-                } else {
-                    error.severity.clamp(1.0, 4.0)
-                };
-                let flag = Flag {
-                    word,
-                    error,
-                    other: None,
-                    weight: error.confidence.get() * (severity - 1.0),
-                };
-                groups
-                    .entry(error.stress.is_none().then(|| change(word, error)))
-                    .or_default()
-                    .push(flag);
+        let mut add = |word: &'w Word, error: &'w GradedError, confidence: f64| {
+            let misleads = error.severity < MISLEADING && self.other_word(word, error).is_some();
+            let severity = if misleads { MISLEADING } else { error.severity.clamp(1.0, 4.0) };
+            let flag = Flag {
+                word,
+                error,
+                other: None,
+                confidence,
+                weight: confidence * (severity - 1.0),
+            };
+            groups.entry(error.stress.is_none().then(|| change(word, error))).or_default().push(flag);
+        };
+        let is_attempt = |(word, own): &(&Word, &Prediction)| !own.off_prompt && !own.is_misread(word) && !word.heard().best().is_empty();
+        let mut believed = Vec::new();
+        for (word, prediction) in graded.into_iter().filter(is_attempt) {
+            believed.extend(prediction.is_believed().then_some((word, prediction)));
+            self.select(word, prediction).for_each(|error| add(word, error, error.confidence.get()));
+        }
+        for (word, prediction, error, confidence) in habit::confidences(&believed) {
+            let is_habit = confidence >= self.confidence.get() && confidence > error.confidence.get();
+            let is_severe = error.mitigation.is_none() && error.severity >= self.tolerance(prediction).certain;
+            if is_habit && is_severe && self.select(word, prediction).all(|own| !std::ptr::eq(own, error)) {
+                add(word, error, confidence);
             }
         }
         let weigh = |(change, flags): (_, Vec<_>)| {
@@ -237,6 +250,7 @@ struct Flag<'w> {
     error: &'w GradedError,
     /// The word that it makes. That is looked up only for the groups that become priorities.
     other: Option<&'w str>,
+    confidence: f64,
     weight: f64,
 }
 
@@ -251,6 +265,7 @@ impl Flag<'_> {
                 flag.error.accepted,
                 flag.error.hypothesis,
                 flag.error.edit.canonical,
+                (flag.word.utterance(), flag.word.position()),
             )
         };
         let by_merit = other
@@ -264,7 +279,7 @@ impl Flag<'_> {
 
 /// The confidence that an error's phone is wrong in some way, if this is the likeliest way.
 fn pooled(error: &GradedError, all: &[GradedError]) -> Option<f64> {
-    if error.rule().target().is_none() {
+    if error.rule().target().is_none() && error.belief.is_none() {
         return Some(error.confidence.get());
     }
     let place = |error: &GradedError| {
@@ -272,6 +287,8 @@ fn pooled(error: &GradedError, all: &[GradedError]) -> Option<f64> {
             error.accepted,
             error.edit.canonical_span(),
             error.stress.is_some(),
+            // Sounds that are added in turn have beliefs of their own.
+            error.belief,
         )
     };
     let rivals = || all.iter().filter(|other| place(other) == place(error));
@@ -283,25 +300,6 @@ fn pooled(error: &GradedError, all: &[GradedError]) -> Option<f64> {
         }
     })?;
     std::ptr::eq(likeliest, error).then(|| rivals().map(|other| other.confidence.get()).sum())
-}
-
-/// Whether none of a word's three or more phones was said. That is another word, not an accent.
-fn is_misread(word: &Word, prediction: &Prediction) -> bool {
-    let wrong = || {
-        prediction
-            .errors
-            .iter()
-            .filter(|error| error.hypothesis == 0 && error.rule().target().is_some())
-    };
-    let phones = wrong()
-        .next()
-        .and_then(|error| word.accepted().get(error.accepted))
-        .map_or(0, |canonical| canonical.len());
-    phones >= 3
-        && wrong()
-            .filter(|error| error.rule().kind() != RuleKind::Distortion)
-            .count()
-            == phones
 }
 
 /// The sound to teach. Dictionaries write schwa as an unstressed `ah`.
@@ -332,13 +330,8 @@ fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
         .unwrap_or(&flags[0]);
     let (target, outcome) = change(best.word, best.error);
     let stress = StressAdvice::of(best.word, best.error);
-    let mean = |value: fn(&GradedError) -> f64| {
-        sum(flags.iter().map(|flag| value(flag.error))) / flags.len() as f64
-    };
-    let (severity, confidence) = (
-        mean(|error| error.severity),
-        mean(|error| error.confidence.get()),
-    );
+    let mean = |value: fn(&Flag) -> f64| sum(flags.iter().map(value)) / flags.len() as f64;
+    let (severity, confidence) = (mean(|flag| flag.error.severity), mean(|flag| flag.confidence));
     let position = Some(Position::of(flags[0].error.rule())).filter(|&first| {
         stress.is_none()
             && flags

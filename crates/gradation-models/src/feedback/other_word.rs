@@ -22,7 +22,7 @@ const RUDE_WORDS: &[&str] = &[
 /// The everyday word of the lexicon that was heard instead. Of homophones, it is the one spelled most like
 /// the target.
 pub(super) fn find<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -> Option<&'a str> {
-    let heard = &word.heard().hypotheses().get(error.hypothesis)?.phones;
+    let heard = &*word.heard_with(error.hypothesis, error.edit)?;
     let phoneme = |phone: Option<Phone>| phone.map(Phone::nearest_english);
     if phoneme(error.rule().target()) == phoneme(error.rule().outcome().phone())
         || heard.phones().count() < heard.len()

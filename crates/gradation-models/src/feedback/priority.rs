@@ -1,6 +1,7 @@
 //! One thing to practise, as data and in plain English.
 
 use std::fmt;
+use std::ops::Range;
 
 use phono_rules::{Outcome, Phone, Pronunciation, Rule};
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,7 @@ pub struct Priority {
 }
 
 /// A word in which an error was made. `Display` gives "think (sounds like sink)", or "hotel (ho-TEL)".
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Occurrence {
     /// Its spelling, or else its phones between slashes.
@@ -59,7 +60,19 @@ pub struct Occurrence {
     /// Where its stress belongs, if that was the error.
     #[serde(default)]
     pub stress: Option<StressAdvice>,
+    /// The utterance that it is in, if that has a name.
+    #[serde(default)]
+    pub utterance: Option<String>,
+    /// Its [position](Word::with_position): for a word of a sentence, its index in the prompt.
+    #[serde(default)]
+    pub position: Option<usize>,
+    /// When it was said, so that it can be replayed.
+    #[serde(default)]
+    pub seconds: Option<Range<f64>>,
 }
+
+/// Times are never NaN.
+impl Eq for Occurrence {}
 
 impl Occurrence {
     /// `None` if the error is not of this word.
@@ -70,12 +83,10 @@ impl Occurrence {
                 .spelling()
                 .map_or_else(|| format!("/{canonical}/"), str::to_owned),
             canonical,
-            heard: word
-                .heard()
-                .hypotheses()
-                .get(error.hypothesis)?
-                .phones
-                .clone(),
+            heard: word.heard_with(error.hypothesis, error.edit)?.into_owned(),
+            utterance: word.utterance().map(str::to_owned),
+            position: word.position(),
+            seconds: word.heard().seconds(),
             stress: StressAdvice::of(word, error),
             sounds_like: other.map(|other| super::other_word::presentable(other).into_owned()),
         })

@@ -6,14 +6,15 @@ use crate::grading::prediction::{GradedError, Prediction};
 /// Below this confidence an error is unsure.
 const SURE: f64 = 0.9;
 
+/// An error that makes another word costs more to miss, so it needs only this share of the usual belief.
+const MISLEADING_BELIEF: f64 = 0.5;
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Tolerance {
     /// The severity that a certain error needs, and the score that its word needs.
     pub certain: f64,
     /// The score that the word of an unsure error needs.
     unsure: f64,
-    /// The power of the doubt by which the one rises to the other.
-    rise: f64,
     /// The severity that a sure error needs if it makes another word.
     misleading: f64,
 }
@@ -23,23 +24,15 @@ impl Tolerance {
         Self {
             certain,
             unsure,
-            rise: 0.5,
             misleading: f64::NEG_INFINITY,
         }
     }
 
-    /// The default for a prediction. The figures for unsure errors were chosen on a recogniser's
-    /// output for speechocean762's training speakers, to flag under 3 % of perfect words.
+    /// The default for a prediction. A predictor's own tolerance has allowed for other words already.
     pub fn of(prediction: &Prediction) -> Self {
-        match prediction.tolerance {
-            // Undiluted, a single false alarm scores over 3, and other words are allowed for already.
-            Some(own) => Self {
-                certain: own,
-                unsure: 3.82,
-                rise: 0.15,
-                misleading: own,
-            },
-            None => Self::new(1.5, 3.5),
+        Self {
+            misleading: prediction.tolerance.unwrap_or(f64::NEG_INFINITY),
+            ..Self::new(prediction.tolerance.unwrap_or(1.5), 3.5)
         }
     }
 
@@ -54,12 +47,17 @@ impl Tolerance {
         self.certain
             + (self.unsure - self.certain).max(0.0)
                 * caution
-                * doubt.clamp(0.0, 1.0).powf(self.rise)
+                * doubt.clamp(0.0, 1.0).sqrt()
     }
 
-    /// Whether an error is kept if it makes another word, whatever its word's score.
-    pub fn keeps_if_misleading(&self, word: &Word, error: &GradedError) -> bool {
-        error.severity >= self.misleading && sureness(word, error.confidence.get()) >= SURE
+    /// Whether an error is kept if it makes another word, whatever its word's score. `confidence` is
+    /// what any other error needs.
+    pub fn keeps_if_misleading(&self, word: &Word, error: &GradedError, confidence: f64) -> bool {
+        error.severity >= self.misleading
+            && match error.belief {
+                Some(belief) => belief.get() >= MISLEADING_BELIEF * confidence,
+                None => sureness(word, error.confidence.get()) >= SURE,
+            }
     }
 }
 

@@ -4,7 +4,7 @@ use perceptual_distance::DistanceTable;
 use phono_rules::Comparer;
 use serde::{Deserialize, Serialize};
 
-use crate::belief::Belief;
+use crate::belief::readings::Belief;
 use crate::error::Abstention;
 use crate::evidence::{Finding, Findings, Word};
 use crate::grading::context::Context;
@@ -69,15 +69,16 @@ impl Predictor for DistanceGrader {
             reading.probability * (1.0 - kept.product::<f64>())
         });
         let score = (1.0 + 3.0 * lost.sum::<f64>()).clamp(1.0, 4.0);
-        let graded = distances.iter().map(|&own| {
+        let graded = findings.errors.iter().zip(&distances).map(|(error, &own)| {
             let distance = Some(Probability::clamped(own));
-            (
-                1.0 + 3.0 * own,
-                Evidence {
+            GradedError {
+                severity: 1.0 + 3.0 * own,
+                evidence: Evidence {
                     distance,
                     ..Evidence::default()
                 },
-            )
+                ..GradedError::found(error)
+            }
         });
         let errors = GradedError::listed(&findings, &belief, graded);
         Ok(Prediction {

@@ -12,7 +12,7 @@ const MAX_WORDS: u64 = 1 << 40;
 
 /// A running summary of graded words: an utterance, a lesson or a learner's whole history.
 ///
-/// It has a score of its own, and is what a [`Context`] is made of. It is three numbers whatever
+/// It has a score of its own, and is what a [`Context`] is made of. It is a few numbers whatever
 /// it has seen, so it is cheap to store with a learner's account. For use as context, fill it with
 /// predictions that were made without context.
 ///
@@ -33,6 +33,8 @@ pub struct Tally {
     words: u64,
     severity: u64,
     mispronounced: u64,
+    skipped: u64,
+    hidden: u64,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +42,10 @@ struct Stored {
     words: u64,
     severity: u64,
     mispronounced: u64,
+    #[serde(default)]
+    skipped: u64,
+    #[serde(default)]
+    hidden: u64,
 }
 
 impl TryFrom<Stored> for Tally {
@@ -50,13 +56,17 @@ impl TryFrom<Stored> for Tally {
             words,
             severity,
             mispronounced,
+            skipped,
+            hidden,
         }: Stored,
     ) -> Result<Self, Error> {
-        if words <= MAX_WORDS && severity.max(mispronounced) <= words * UNIT as u64 {
+        if words.max(skipped).max(hidden) <= MAX_WORDS && severity.max(mispronounced) <= words * UNIT as u64 {
             Ok(Self {
                 words,
                 severity,
                 mispronounced,
+                skipped,
+                hidden,
             })
         } else {
             Err(Error::Damaged(
@@ -74,21 +84,55 @@ impl Tally {
 
     /// Counts another tally's words too. A tally stops growing at 2⁴⁰ words.
     pub fn merge(&mut self, other: &Self) {
-        if self.words + other.words <= MAX_WORDS {
+        if self.asked() + other.asked() <= MAX_WORDS {
             self.words += other.words;
             self.severity += other.severity;
             self.mispronounced += other.mispronounced;
+            self.skipped += other.skipped;
+            self.hidden += other.hidden;
         }
     }
 
-    /// The number of words.
+    /// The number of graded words.
     pub const fn words(&self) -> u64 {
         self.words
     }
 
-    /// The mean score of the words, from 1 to 4; `None` without words.
+    /// The number of words of [sentences](crate::GradedSentence::tally) that were skipped. They are
+    /// no part of the context that a tally gives.
+    pub const fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    /// The mean score of the words, from 1 to 4, where a skipped one scores 4; `None` without words.
     pub fn score(&self) -> Option<f64> {
-        (self.words > 0).then(|| 1.0 + 3.0 * self.sums()[0] / self.words as f64)
+        let scored = (self.words + self.skipped) as f64;
+        (scored > 0.0).then(|| 1.0 + 3.0 * (self.sums()[0] + self.skipped as f64) / scored)
+    }
+
+    /// The share of the words that were said, and not skipped or lost in noise, from 0 to 100; `None`
+    /// without words.
+    pub fn completeness(&self) -> Option<f64> {
+        (self.asked() > 0).then(|| 100.0 * self.words as f64 / self.asked() as f64)
+    }
+
+    const fn asked(&self) -> u64 {
+        self.words + self.skipped + self.hidden
+    }
+
+    /// Counts a word that was not said: one that was skipped, or else lost in noise.
+    pub(crate) fn add_unsaid(&mut self, is_skipped: bool) {
+        self.skipped += u64::from(is_skipped);
+        self.hidden += u64::from(!is_skipped);
+    }
+
+    /// The same words, had none been said.
+    pub(crate) fn all_skipped(self) -> Self {
+        Self {
+            skipped: self.skipped + self.words,
+            hidden: self.hidden,
+            ..Self::default()
+        }
     }
 
     /// The expected share of the words that have an error; `None` without words.
@@ -102,6 +146,7 @@ impl Tally {
             words: 1,
             severity: units((score - 1.0) / 3.0),
             mispronounced: units(mispronounced),
+            ..Self::default()
         }
     }
 
@@ -119,6 +164,8 @@ impl Tally {
             words: self.words.saturating_sub(part.words),
             severity: self.severity.saturating_sub(part.severity),
             mispronounced: self.mispronounced.saturating_sub(part.mispronounced),
+            skipped: self.skipped.saturating_sub(part.skipped),
+            hidden: self.hidden.saturating_sub(part.hidden),
         }
     }
 }
@@ -158,6 +205,8 @@ impl Context {
             words: 0,
             severity: 0,
             mispronounced: 0,
+            skipped: 0,
+            hidden: 0,
         };
         Self {
             utterance: empty,

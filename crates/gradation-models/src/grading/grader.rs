@@ -3,18 +3,22 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use phono_rules::Comparer;
+use phono_rules::{Comparer, Edit, Outcome, Rule};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::belief::Belief;
+use crate::belief::Recogniser;
+use crate::belief::profile::Profile;
+use crate::belief::readings::Belief;
 use crate::error::Abstention;
-use crate::evidence::{Findings, Word};
+use crate::evidence::{Finding, Findings, Input, Placement, Word};
 use crate::grading::context::{Context, ContextLevel, Tally};
+use crate::grading::expected::{Above, Doubtful, Reported};
 use crate::grading::prediction::{GradedError, Prediction};
 use crate::grading::predictor::Predictor;
 use crate::parallel;
 use crate::scale::{Grade, Probability, RatingScale, Thresholds};
+use crate::severity::features::Shape;
 use crate::severity::link::{self, Burdens, COVARIATES, Link, Reading, bounded_exp};
 use crate::severity::perception::Perception;
 use crate::severity::weights::{Evidence, Weights};
@@ -32,6 +36,9 @@ const NOT_SAID: f64 = 1e100;
 /// nobody has rated still gets a score, and an error that joins the others never lowers it. (An edit
 /// can also merge with an error, undo it, or bring another accepted pronunciation closer, and a
 /// misplaced stress can explain a wrong vowel.)
+///
+/// A transcription is taken at its word. A recogniser's errors are believed only as far as its
+/// [`Profile`] says, and the score is then the grade to expect.
 ///
 /// [`Grader::english`] is built in. [`GraderParams`](crate::GraderParams) fits your own, or adapts
 /// that one. Clones share their data.
@@ -67,6 +74,8 @@ pub(crate) struct Parts {
     pub weights: Weights,
     #[serde(default = "Doubts::all")]
     pub doubts: Doubts,
+    #[serde(default)]
+    pub recogniser: Recogniser,
 }
 
 /// The kinds of doubt about a transcription that a model's own weights and links allow for. A model
@@ -76,7 +85,7 @@ pub(crate) struct Parts {
 pub(crate) struct Doubts {
     /// It was fitted on errors that may not have been there, so its severities are diluted.
     pub errors: bool,
-    /// It was fitted on hypotheses, and its link pools them. Otherwise [`Belief`] weighs them.
+    /// It was fitted on hypotheses, and its link pools them. Otherwise a profile weighs them.
     pub hypotheses: bool,
     /// It was fitted on words for which nothing was heard. Otherwise such a word was not said.
     pub silence: bool,
@@ -93,54 +102,105 @@ impl Doubts {
 }
 
 /// All that is known of a word apart from its context.
-struct Weighed {
+enum Weighed {
+    Readings(Readings),
+    Doubtful(Box<Doubtful>),
+}
+
+/// A transcription, or hypotheses that the link pools.
+struct Readings {
     /// The burden of the word without errors.
     own: f64,
     readings: SmallVec<[Reading; 1]>,
-    /// The belief in each reading, unless the link pools them.
-    beliefs: Option<SmallVec<[f64; 5]>>,
     doubt: [f64; 2],
     mispronounced: Probability,
     errors: Vec<GradedError>,
     is_silent: bool,
+    placement: Placement,
+}
+
+/// How severe each error would be in one word.
+pub(crate) struct Severity<'a> {
+    parts: &'a Parts,
+    word: &'a Word,
+    accepted: usize,
+    shape: Shape,
+    /// The burden of the word without errors.
+    pub own: f64,
+}
+
+impl Severity<'_> {
+    /// An error as if it were certain, and its burden.
+    #[inline]
+    pub fn of(&self, error: &Finding) -> (GradedError, f64) {
+        let (parts, canonical) = (self.parts, &self.word.accepted()[error.accepted]);
+        let other = (error.accepted != self.accepted).then(|| parts.weights.shape(canonical));
+        let description = parts.perception.describe(canonical, error);
+        let (log_burden, evidence) = parts.weights.of_error(other.as_ref().unwrap_or(&self.shape), &description);
+        let burden = bounded_exp(log_burden) * description.share;
+        let distance = (!description.is_stress).then(|| Probability::clamped(description.distance));
+        let graded = GradedError {
+            severity: parts.links[0].plain_score(self.own, burden),
+            evidence: Evidence { distance, ..evidence },
+            ..GradedError::found(error)
+        };
+        (graded, burden)
+    }
+
+    /// The burden of a heavy accent on one phone, for which the first stands.
+    pub fn accented(&self) -> f64 {
+        let mut phones = self.word.accepted()[self.accepted].phones();
+        let (first, second) = (phones.next(), phones.next());
+        let rule = first.and_then(|own| Rule::new(first, Outcome::Distorted(own), None, second).ok());
+        rule.map_or(0.0, |rule| {
+            let edit = Edit { rule, canonical: 0, heard: 0 };
+            self.of(&Finding::certain(edit, self.accepted)).1
+        })
+    }
 }
 
 impl Parts {
+    pub fn hears_stress(&self) -> bool {
+        self.perception.cues().is_some()
+    }
+
     #[inline]
     pub fn analyse(&self, word: &Word) -> Result<(Findings, Belief), Abstention> {
-        let findings = Findings::of(word, &self.comparer, self.perception.cues().is_some())?;
+        let findings = Findings::of(word, &self.comparer, self.hears_stress())?;
         let belief = Belief::of(&findings, word.heard());
         Ok((findings, belief))
     }
 
     #[inline]
+    pub fn severity<'a>(&'a self, word: &'a Word, findings: &Findings) -> Severity<'a> {
+        let accepted = findings.placement.accepted;
+        let shape = self.weights.shape(&word.accepted()[accepted]);
+        let accent = self.perception.accent(&findings.details, self.doubts.errors);
+        Severity {
+            parts: self,
+            word,
+            accepted,
+            own: bounded_exp(self.weights.of_word(&shape)) * accent,
+            shape,
+        }
+    }
+
+    #[inline]
     fn weigh(&self, word: &Word) -> Result<Weighed, Abstention> {
+        let is_pooled = |&(input, profile): &(Input, Option<&Profile>)| {
+            self.doubts.hypotheses && profile.is_none() && input != Input::Posteriors
+        };
+        if let Some((input, profile)) = self.recogniser.input(word.heard()).filter(|own| !is_pooled(own)) {
+            let reported = Reported::new(word, input, &self.comparer, self.hears_stress())?;
+            let is_fitted = !self.recogniser.stages(input).is_empty();
+            return Ok(Weighed::Doubtful(Doubtful::new(self, word, reported, profile, is_fitted).into()));
+        }
         let (findings, belief) = self.analyse(word)?;
-        let shape = self.weights.shape(&word.accepted()[findings.accepted]);
-        let own = bounded_exp(self.weights.of_word(&shape))
-            * self
-                .perception
-                .accent(&findings.details, self.doubts.errors);
-        let mut burdens = SmallVec::<[f64; 8]>::new();
+        let (severity, mut burdens) = (self.severity(word, &findings), SmallVec::<[f64; 8]>::new());
         let graded = findings.errors.iter().map(|error| {
-            let canonical = &word.accepted()[error.accepted];
-            let other =
-                (error.accepted != findings.accepted).then(|| self.weights.shape(canonical));
-            let description = self.perception.describe(canonical, error);
-            let (log_burden, evidence) = self
-                .weights
-                .of_error(other.as_ref().unwrap_or(&shape), &description);
-            let burden = bounded_exp(log_burden) * description.share;
+            let (graded, burden) = severity.of(error);
             burdens.push(burden);
-            let distance =
-                (!description.is_stress).then(|| Probability::clamped(description.distance));
-            (
-                self.links[0].plain_score(own, burden),
-                Evidence {
-                    distance,
-                    ..evidence
-                },
-            )
+            graded
         });
         let errors = GradedError::listed(&findings, &belief, graded);
         let readings = belief.readings.iter().map(|reading| {
@@ -154,66 +214,53 @@ impl Parts {
             };
             Reading::new(reading.probability, burden)
         });
-        Ok(Weighed {
-            own,
+        Ok(Weighed::Readings(Readings {
+            own: severity.own,
             readings: readings.collect(),
-            beliefs: (belief.readings.len() > 1 && !self.doubts.hypotheses)
-                .then(|| belief.cautious()),
             doubt: belief.doubt,
             mispronounced: belief.mispronounced(),
             errors,
             is_silent: word.heard().best().is_empty(),
-        })
+            placement: findings.placement,
+        }))
     }
 
-    /// The probabilities that a listener gives more than grade 1, 2 and 3.
     #[inline]
-    fn above(&self, word: &Weighed, context: &Context) -> [f64; 3] {
-        let covariates = &covariates(word.doubt, context, self.typical);
-        let link = &self.links[context.level() as usize];
-        let above = |readings| {
-            link.above(Burdens {
-                word: word.own,
-                readings,
-                covariates,
-            })
-        };
-        let Some(beliefs) = &word.beliefs else {
-            return above(&word.readings);
-        };
-        let mut expected = [0.0; 3];
-        for (belief, reading) in beliefs.iter().zip(word.readings.chunks(1)) {
-            let own = above(reading);
-            expected = std::array::from_fn(|k| expected[k] + belief * own[k]);
-        }
-        expected.map(|sum| sum.min(1.0))
+    fn above(&self, word: &Readings, context: &Context) -> Above {
+        self.links[context.level() as usize].above(Burdens {
+            word: word.own,
+            readings: &word.readings,
+            covariates: &covariates(word.doubt, context, self.typical),
+        })
     }
 
     #[inline]
     fn predict(&self, word: Weighed, context: &Context) -> Prediction {
-        let above = self.above(&word, context);
-        let (score, thresholds) = (
-            link::score(above),
-            self.thresholds[context.level() as usize],
-        );
-        let probabilities = [
-            1.0 - above[0],
-            above[0] - above[1],
-            above[1] - above[2],
-            above[2],
-        ];
+        match word {
+            Weighed::Doubtful(word) => word.predict(self, context),
+            Weighed::Readings(word) => Prediction {
+                mispronounced: word.mispronounced,
+                placement: Some(word.placement.clone()),
+                ..self.prediction(self.above(&word, context), context, word.errors, word.is_silent)
+            },
+        }
+    }
+
+    /// The part of a prediction that follows from its probabilities.
+    #[inline]
+    pub fn prediction(&self, above: Above, context: &Context, errors: Vec<GradedError>, is_silent: bool) -> Prediction {
+        let score = link::score(above);
+        let probabilities = [1.0 - above[0], above[0] - above[1], above[1] - above[2], above[2]];
         Prediction {
-            score,
-            grade: if word.errors.is_empty() && !word.is_silent {
+            grade: if errors.is_empty() && !is_silent {
                 Grade::Correct
             } else {
-                thresholds.grade(score)
+                self.thresholds[context.level() as usize].grade(score)
             },
             probabilities: Some(probabilities.map(Probability::clamped)),
-            mispronounced: word.mispronounced,
             allows_for_noise: self.training.allows_for_noise(),
             tolerance: (!self.doubts.errors).then(|| self.thresholds[0].starts()[1]),
-            errors: word.errors,
+            ..Prediction::rounded(score, errors)
         }
     }
 }
@@ -258,6 +305,21 @@ impl Grader {
     /// As [`Self::grade`].
     pub fn grade_in(&self, word: &Word, context: &Context) -> Result<Prediction, Abstention> {
         Ok(self.0.predict(self.0.weigh(word)?, context))
+    }
+
+    /// The same model, for the output of one recogniser.
+    ///
+    /// Plain phones are then its best guess, and no transcription, unless the profile is of scores or
+    /// posteriors. Output that the profile does not [fit](Profile::fits) is graded as before.
+    #[must_use]
+    pub fn with_profile(mut self, profile: Profile) -> Self {
+        Arc::make_mut(&mut self.0).recogniser.profile = Some(profile);
+        self
+    }
+
+    /// The profile that it was given, or learnt with its ratings.
+    pub fn profile(&self) -> Option<&Profile> {
+        self.0.recogniser.profile.as_ref()
     }
 
     /// What the model was fitted on, and how it did on speakers that were held out.
@@ -336,10 +398,8 @@ impl Predictor for Grader {
     ) -> Vec<Result<Prediction, Abstention>> {
         let weighed = parallel::map(words, |word| self.0.weigh(word));
         let alone = parallel::map(&weighed, |word| match word {
-            Ok(word) => Tally::of(
-                link::score(self.0.above(word, &Context::NONE)),
-                word.mispronounced.get(),
-            ),
+            Ok(Weighed::Readings(word)) => Tally::of(link::score(self.0.above(word, &Context::NONE)), word.mispronounced.get()),
+            Ok(Weighed::Doubtful(word)) => word.tally(&self.0),
             Err(_) => Tally::default(),
         });
         let placed = weighed.into_iter().zip(contexts(&alone));

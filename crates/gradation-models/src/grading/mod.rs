@@ -2,7 +2,10 @@
 
 pub(crate) mod by_distance;
 pub(crate) mod context;
+pub(crate) mod expected;
 pub(crate) mod grader;
+pub(crate) mod phones;
 pub(crate) mod prediction;
 pub(crate) mod predictor;
 pub(crate) mod sentence;
+pub(crate) mod summary;

@@ -3,14 +3,14 @@
 use phono_rules::{Edit, MisplacedStress, Rule};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::belief::Belief;
+use crate::belief::readings::Belief;
 use crate::error::Error;
-use crate::evidence::{Finding, Findings, Mitigation};
+use crate::evidence::{Finding, Findings, Mitigation, Placement};
 use crate::scale::{Grade, Probability, Thresholds};
 use crate::severity::weights::Evidence;
 
 /// An error that only lesser hypotheses have is listed from this confidence up.
-const LISTED: f64 = 0.05;
+pub(super) const LISTED: f64 = 0.05;
 
 /// How severe a word's mispronunciation is, and what it consists of.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -27,8 +27,8 @@ pub struct Prediction {
     pub probabilities: Option<[Probability; 4]>,
     /// The probability that the word has an error. It is 0 or 1 for a certain transcription.
     pub mispronounced: Probability,
-    /// Whether the score allows for a recogniser's false alarms, as that of a model does that was
-    /// fitted on the recogniser's hypotheses.
+    /// Whether the score allows for a recogniser's false alarms: by a [`Profile`](crate::Profile), or
+    /// because the model was fitted on the recogniser's hypotheses.
     pub allows_for_noise: bool,
     /// The severity below which listeners let an error pass, where the predictor knows it.
     ///
@@ -36,9 +36,17 @@ pub struct Prediction {
     /// transcriptions has none, since errors that were not there have diluted its severities.
     #[serde(default)]
     pub tolerance: Option<f64>,
-    /// The errors of the best hypothesis, then the likelier of the others'. A misplaced stress comes
-    /// first, and the rest from left to right.
+    /// The errors of the best hypothesis, then any others with a confidence of 0.05 or more. A misplaced
+    /// stress comes first, and the rest from left to right.
     pub errors: Vec<GradedError>,
+    #[serde(default)]
+    pub(crate) placement: Option<Placement>,
+    /// The score of each expected phone, where its errors are a matter of belief.
+    #[serde(default)]
+    pub(crate) phone_scores: Vec<f64>,
+    /// Whether the word's sentence was no attempt at its prompt.
+    #[serde(default)]
+    pub(crate) off_prompt: bool,
 }
 
 impl Prediction {
@@ -58,6 +66,11 @@ impl Prediction {
         })
     }
 
+    /// Whether its errors are a matter of belief.
+    pub(crate) fn is_believed(&self) -> bool {
+        !self.phone_scores.is_empty()
+    }
+
     pub(crate) fn rounded(score: f64, errors: Vec<GradedError>) -> Self {
         Self {
             score,
@@ -71,6 +84,9 @@ impl Prediction {
             tolerance: None,
             mispronounced: Probability::clamped((!errors.is_empty()).into()),
             errors,
+            placement: None,
+            phone_scores: Vec::new(),
+            off_prompt: false,
         }
     }
 }
@@ -90,14 +106,22 @@ pub struct GradedError {
     pub mitigation: Option<Mitigation>,
     /// Which of the word's accepted pronunciations the canonical index refers to.
     pub accepted: usize,
-    /// Which hypothesis the heard index refers to: the most probable one that has the error.
+    /// Which hypothesis the heard index refers to: the most probable one that has the error, or
+    /// the best one if none has it.
     pub hypothesis: usize,
     /// The score that the word would have, without context, if this were certainly its only error.
     #[serde(deserialize_with = "score")]
     pub severity: f64,
-    /// How sure it is that the learner made the error: the probability of the hypotheses that have
-    /// it, times one minus the square of the recogniser's [doubt](crate::Heard::doubt).
+    /// How sure it is that the learner made the error: its share of the [belief](Self::belief).
+    ///
+    /// Without a belief, it is the probability of the hypotheses that have the error, times one minus the
+    /// square of the recogniser's [doubt](crate::Heard::doubt).
     pub confidence: Probability,
+    /// The probability that this phone or gap is faulty in any way, once the recogniser's false alarms
+    /// are allowed for. A transcription has none, and nor has a predictor that takes no
+    /// [`Profile`](crate::Profile).
+    #[serde(default)]
+    pub belief: Option<Probability>,
     /// What the severity rests on.
     pub evidence: Evidence,
 }
@@ -110,13 +134,7 @@ impl GradedError {
     /// [`Error::Score`] for a severity that is NaN or beyond a million.
     pub fn new(edit: Edit, severity: f64) -> Result<Self, Error> {
         Error::check_score(severity)?;
-        let found = Finding {
-            edit,
-            accepted: 0,
-            hypothesis: 0,
-            stress: None,
-            mitigation: None,
-        };
+        let found = Finding::certain(edit, 0);
         Ok(Self {
             severity,
             ..Self::found(&found)
@@ -134,28 +152,24 @@ impl GradedError {
             hypothesis: finding.hypothesis,
             severity: 1.0,
             confidence: Probability::CERTAIN,
+            belief: None,
             evidence: Evidence::default(),
         }
     }
 
-    /// The errors that a prediction lists, given the severity and the evidence of each finding.
+    /// The errors that a prediction lists, given each finding graded.
     #[inline]
     pub(crate) fn listed(
         findings: &Findings,
         belief: &Belief,
-        graded: impl IntoIterator<Item = (f64, Evidence)>,
+        graded: impl IntoIterator<Item = Self>,
     ) -> Vec<Self> {
         let mut listed = Vec::with_capacity(findings.errors.len());
-        for ((finding, &confidence), (severity, evidence)) in
+        for ((finding, &confidence), error) in
             findings.errors.iter().zip(&belief.confidences).zip(graded)
         {
-            if finding.hypothesis == 0 || confidence.get() >= LISTED {
-                listed.push(Self {
-                    severity,
-                    confidence,
-                    evidence,
-                    ..Self::found(finding)
-                });
+            if finding.is_best || confidence.get() >= LISTED {
+                listed.push(Self { confidence, ..error });
             }
         }
         listed

@@ -1,21 +1,27 @@
-//! A whole sentence: the prompt, a lexicon and the recogniser's unsegmented phones.
+//! A whole sentence, graded.
 
 use std::ops::Range;
 
-use phono_rules::{ExtraSpeech, Lexicon, PromptWord, Pronunciation, Segment, Segmentation};
+use phono_rules::{ExtraSpeech, Lexicon, Pronunciation};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Abstention, Error};
-use crate::evidence::{Heard, Word};
+use crate::evidence::{Found, Sentence, Speech, Word};
 use crate::feedback::{Feedback, Priority};
-use crate::grading::context::{Context, Tally};
+use crate::grading::context::{Context, ContextLevel, Tally};
 use crate::grading::grader::Grader;
+use crate::grading::phones::GradedPhone;
 use crate::grading::prediction::Prediction;
 use crate::grading::predictor::Predictor;
+use crate::grading::summary::{Summary, Totals};
+use crate::parallel;
 use crate::scale::Grade;
 
-/// A word whose absence is less probable than this is graded on all its readings.
-const SURELY_SKIPPED: f64 = 0.9;
+/// A word that a recogniser did not hear was skipped if it scores this much, or is one of several in
+/// a row that have so many phones.
+pub(super) const SKIPPED: f64 = 3.25;
+const LONG_SILENCE: usize = 7;
 
 /// What else a sentence's words are judged against.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -37,7 +43,8 @@ pub enum Verdict {
     Graded(Word, Prediction),
     /// The predictor gives no score, or the word is lost in noise. It does not count towards the sentence's.
     Abstained(Word, Abstention),
-    /// Nothing was heard for it, with a probability of 0.9 or more. It scores 4, but has no errors of pronunciation to practise.
+    /// Nothing was heard for it, and a recogniser is unlikely to have missed it. It scores 4, but has no
+    /// errors of pronunciation to practise.
     Skipped,
     /// The lexicon lacks it. It does not count towards the sentence's score.
     Unknown,
@@ -81,18 +88,42 @@ impl Verdict {
     }
 }
 
+impl Tally {
+    /// Counts a word, whatever became of it.
+    pub fn add_verdict(&mut self, verdict: &Verdict) {
+        match verdict {
+            Verdict::Graded(_, prediction) => self.add(prediction),
+            Verdict::Skipped => self.add_unsaid(true),
+            Verdict::Abstained(_, Abstention::NotAssessed) => self.add_unsaid(false),
+            Verdict::Abstained(..) | Verdict::Unknown => {}
+        }
+    }
+}
+
 /// One word of a [`GradedSentence`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SentenceWord {
     /// The word as the prompt has it, without punctuation.
     pub spelling: String,
+    /// Its bytes in the prompt, if that was given as text.
+    #[serde(default)]
+    pub text_span: Option<Range<usize>>,
     /// The most probable of the sentence's hypotheses that has the word's best reading.
     pub hypothesis: usize,
     /// The word's phones in that hypothesis. Its errors' heard indices count from the start of this.
     pub span: Range<usize>,
+    /// When it was said, where there are times.
+    #[serde(default)]
+    pub seconds: Option<Range<f64>>,
     /// What became of it.
     pub verdict: Verdict,
+    /// Its [phones](Prediction::phones), if it has a score.
+    #[serde(default)]
+    pub phones: Vec<GradedPhone>,
+    /// Whether [`Feedback`] finds an error in it that is worth pointing out.
+    #[serde(default)]
+    pub flagged: bool,
 }
 
 impl SentenceWord {
@@ -112,22 +143,27 @@ impl SentenceWord {
     }
 }
 
-/// A reading of a prompt, graded word by word. See [`Grader::grade_sentence`].
+/// A reading of a prompt, graded as a whole, word by word and phone by phone. See [`Grader::grade_sentence`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GradedSentence {
     /// Every word of the prompt, in order.
     pub words: Vec<SentenceWord>,
-    /// Fillers, false starts and added words in the best hypothesis. They are not scored.
+    /// The best hypothesis of all that was said.
+    #[serde(default)]
+    pub heard: Pronunciation,
+    /// Its fillers, false starts and added words. They are in no word's score.
     pub extra: Vec<ExtraSpeech>,
-    /// The graded words without context, to [merge](Tally::merge) into the learner's history.
+    /// Its accuracy, completeness and fluency, and whether it was an attempt at the prompt.
+    #[serde(default)]
+    pub summary: Summary,
+    /// The words without context, to [merge](Tally::merge) into the learner's history. If the sentence
+    /// was no attempt at the prompt, they all count as skipped.
     pub tally: Tally,
 }
 
 impl GradedSentence {
     /// Grades a sentence with any predictor, and with context if you wish.
-    ///
-    /// Each hypothesis is cut into words by itself, and a word's readings are pooled over them.
     ///
     /// ```
     /// use gradation_models::{Background, GradedSentence, Grader, Tally};
@@ -145,68 +181,117 @@ impl GradedSentence {
     /// ```
     ///
     /// # Errors
-    /// For a prompt without words, or past the limits of [`Heard`] and of
-    /// [`Comparer::compare_utterance`](phono_rules::Comparer::compare_utterance).
-    pub fn new(
+    /// As [`Sentence::new`].
+    pub fn new<'a>(
         predictor: &(impl Predictor + ?Sized),
         prompt: &str,
         lexicon: &Lexicon,
-        heard: impl Into<Heard>,
+        speech: impl Into<Speech<'a>>,
         background: Background,
     ) -> Result<Self, Error> {
-        let (heard, prompt, comparer) =
-            (heard.into(), lexicon.prompt(prompt), predictor.comparer());
-        heard.check_size()?;
-        if prompt.is_empty() {
-            return Err(Error::Empty("word in the prompt"));
-        }
-        let cuts = heard
-            .hypotheses()
-            .iter()
-            .map(|hypothesis| comparer.find_words(&prompt, &hypothesis.phones));
-        let mut cuts: Vec<Segmentation> = cuts.collect::<Result<_, _>>()?;
-        let found = prompt
-            .iter()
-            .enumerate()
-            .map(|(index, word)| find_word(word, &heard, &cuts, index));
-        let (mut words, said): (Vec<SentenceWord>, Vec<Option<Word>>) =
-            found.collect::<Result<_, _>>()?;
+        let sentence = Sentence::new(prompt, lexicon, speech, &predictor.comparer())?;
+        Ok(Self::of(predictor, sentence, background, &Feedback::new().with_lexicon(lexicon)))
+    }
 
-        let (mut tally, to_grade) = (Tally::default(), said.iter().flatten());
-        let predictions: Vec<_> = if background == Background::None {
-            let alone =
-                Vec::from_iter(to_grade.map(|word| predictor.predict(word, &Context::NONE)));
+    /// As [`new`](Self::new), for a sentence that is cut into words already, and with your own feedback.
+    pub fn of(predictor: &(impl Predictor + ?Sized), sentence: Sentence, background: Background, feedback: &Feedback) -> Self {
+        let skipped = skipped(predictor, &sentence);
+        let said = sentence.words.iter().zip(&skipped).filter(|own| !own.1);
+        let (said, mut tally) = (said.filter_map(|own| own.0.word.as_ref()), Tally::default());
+        let history = match background {
+            Background::History(history) => history,
+            _ => Tally::default(),
+        };
+        let predictions = if background == Background::None {
+            let alone = Vec::from_iter(said.map(|word| predictor.predict(word, &Context::NONE)));
             tally = alone.iter().flatten().collect();
             alone
         } else {
-            predictor.predict_together(&Vec::from_iter(to_grade), &mut |alone| {
+            predictor.predict_together(&Vec::from_iter(said), &mut |alone| {
                 tally = Tally::default();
                 alone.iter().for_each(|own| tally.merge(own));
-                let history = match background {
-                    Background::History(history) => history,
-                    _ => Tally::default(),
+                let context = |own| Context {
+                    utterance: tally.without(own),
+                    history,
                 };
-                alone
-                    .iter()
-                    .map(|own| Context {
-                        utterance: tally.without(own),
-                        history,
-                    })
-                    .collect()
+                alone.iter().map(context).collect()
             })
         };
-        let graded = words
-            .iter_mut()
-            .zip(said)
-            .filter_map(|(entry, word)| Some((entry, word?)));
-        for ((entry, word), prediction) in graded.zip(predictions) {
-            entry.verdict = Verdict::new(word, prediction);
+        Self::assemble(sentence, &skipped, predictions, tally, feedback)
+    }
+
+    /// Grades many sentences, each with as much context as `level` allows. A
+    /// [speaker's](Sentence::with_speaker) other sentences are the history of each.
+    pub fn all(predictor: &(impl Predictor + ?Sized), sentences: Vec<Sentence>, level: ContextLevel, feedback: &Feedback) -> Vec<Self> {
+        let speaker = |sentence: &Sentence| sentence.words.iter().find_map(|found| found.word.as_ref()?.speaker().map(str::to_owned));
+        let mut backgrounds = vec![if level == ContextLevel::Word { Background::None } else { Background::Sentence }; sentences.len()];
+        if level == ContextLevel::Speaker {
+            let alone = parallel::map(&sentences, |own| Self::of(predictor, own.clone(), Background::None, feedback).tally);
+            let mut totals: FxHashMap<String, Tally> = FxHashMap::default();
+            for (name, own) in sentences.iter().zip(&alone).filter_map(|own| Some((speaker(own.0)?, own.1))) {
+                totals.entry(name).or_default().merge(own);
+            }
+            for ((sentence, own), background) in sentences.iter().zip(&alone).zip(&mut backgrounds) {
+                *background = speaker(sentence).map_or(*background, |name| Background::History(totals[&name].without(own)));
+            }
         }
-        Ok(Self {
+        let placed = Vec::from_iter(sentences.into_iter().zip(backgrounds));
+        parallel::map_owned(placed, |(sentence, background)| Self::of(predictor, sentence, background, feedback))
+    }
+
+    fn assemble(
+        sentence: Sentence,
+        skipped: &[bool],
+        predictions: Vec<Result<Prediction, Abstention>>,
+        mut tally: Tally,
+        feedback: &Feedback,
+    ) -> Self {
+        let (mut predictions, mut totals) = (predictions.into_iter(), Totals::default());
+        let grade = |(found, &is_skipped): (Found, &bool)| {
+            let (verdict, phones) = match found.word {
+                None => (Verdict::Unknown, Vec::new()),
+                Some(word) if is_skipped => (Verdict::Skipped, GradedPhone::skipped(&word.accepted()[0])),
+                Some(word) => {
+                    let prediction = predictions.next().unwrap_or(Err(Abstention::NotAssessed));
+                    let phones = prediction.as_ref().map(|own| own.phones(&word)).unwrap_or_default();
+                    (Verdict::new(word, prediction), phones)
+                }
+            };
+            totals.add(&verdict, &phones);
+            if verdict.graded().is_none() {
+                tally.add_verdict(&verdict);
+            }
+            SentenceWord {
+                flagged: verdict.graded().is_some_and(|(word, own)| feedback.flags(word, own)),
+                spelling: found.spelling,
+                text_span: found.text_span,
+                hypothesis: found.hypothesis,
+                span: found.span,
+                seconds: found.seconds,
+                verdict,
+                phones,
+            }
+        };
+        let mut words = Vec::from_iter(sentence.words.into_iter().zip(skipped).map(grade));
+        for extra in &sentence.extra {
+            totals.add_extra(&sentence.heard, extra.span.clone());
+        }
+        let summary = totals.summary(sentence.timing);
+        if !summary.on_prompt {
+            tally = tally.all_skipped();
+            for word in &mut words {
+                if let Verdict::Graded(_, prediction) = &mut word.verdict {
+                    prediction.off_prompt = true;
+                }
+            }
+        }
+        Self {
             words,
-            extra: std::mem::take(&mut cuts[0].extra),
+            heard: sentence.heard,
+            extra: sentence.extra,
+            summary,
             tally,
-        })
+        }
     }
 
     /// The mean of the words' [scores](SentenceWord::score); `None` if no word has one.
@@ -228,84 +313,25 @@ impl GradedSentence {
     }
 }
 
-/// Word `index` of the prompt, from its span in each hypothesis. If it was said, it comes with the
-/// [`Word`] whose grading replaces its verdict.
-fn find_word(
-    expected: &PromptWord,
-    heard: &Heard,
-    cuts: &[Segmentation],
-    index: usize,
-) -> Result<(SentenceWord, Option<Word>), Error> {
-    let phones = |hypothesis: usize| {
-        &heard.hypotheses()[hypothesis].phones[cuts[hypothesis].words[index].span.clone()]
-    };
-    let own = if heard.confidences().is_some() {
-        heard.part(cuts[0].words[index].span.clone())
-    } else {
-        let readings = heard.hypotheses().iter().enumerate();
-        let readings = readings.map(|(number, hypothesis)| {
-            (
-                Pronunciation::from(phones(number)),
-                hypothesis.probability.get(),
-            )
-        });
-        // The recogniser's doubt about the sentence is shared equally among its words.
-        Heard::from_weights(
-            readings.collect(),
-            (1.0 - heard.doubt()).powf(1.0 / cuts[0].words.len() as f64),
-        )
-    };
-    let hypothesis = (0..cuts.len())
-        .find(|&number| phones(number) == own.best().segments())
-        .unwrap_or(0);
-    let (cut, all) = (&cuts[hypothesis], &heard.hypotheses()[hypothesis].phones);
-    let place = &cut.words[index];
-    // Noise may have swallowed a word's edge, or a whole word anywhere in the stretch that it is in.
-    let is_noise = |at: usize| {
-        let stretch = cut
-            .extra
-            .iter()
-            .find(|extra| place.span.is_empty() && extra.span.contains(&at));
-        let span = stretch.map_or(at..at.saturating_add(1), |extra| extra.span.clone());
-        all.get(span)
-            .is_some_and(|own| own.contains(&Segment::NOISE))
-    };
-    let noise = [place.span.start.wrapping_sub(1), place.span.end].map(is_noise);
-    let word = |heard: Heard| {
-        Word::new(expected.accepted.iter().cloned(), heard)
-            .map(|word| word.with_spelling(expected.spelling))
-    };
-    let (verdict, said) = if expected.accepted.is_empty() {
-        (Verdict::Unknown, None)
-    } else if place.span.is_empty() && noise.contains(&true) {
-        let noise = word(Pronunciation::from(&[Segment::NOISE][..]).into())?;
-        (Verdict::Abstained(noise, Abstention::NotAssessed), None)
-    } else if place.span.is_empty() && own.hypotheses()[0].probability.get() >= SURELY_SKIPPED {
-        (Verdict::Skipped, None)
-    } else {
-        let said = word(if heard.is_narrow() { own.narrow() } else { own })?;
-        let said = said
-            .with_neighbours(place.previous, place.next)
-            .with_noise_beside(noise);
-        (Verdict::Unknown, Some(said))
-    };
-    let spelling = expected.spelling.to_owned();
-    Ok((
-        SentenceWord {
-            spelling,
-            hypothesis,
-            span: place.span.clone(),
-            verdict,
-        },
-        said,
-    ))
+/// Which words were skipped. A recogniser misses short words that were said, so its silence is believed
+/// only where it lasts, or would score as a word that was not said.
+fn skipped(predictor: &(impl Predictor + ?Sized), sentence: &Sentence) -> Vec<bool> {
+    let mut skipped = Vec::with_capacity(sentence.words.len());
+    for run in sentence.words.chunk_by(|a, b| a.unheard().is_some() && b.unheard().is_some()) {
+        let phones: usize = run.iter().filter_map(Found::unheard).map(|word| word.accepted()[0].len()).sum();
+        let is_doubted = |own: Prediction| own.is_believed() && own.score < SKIPPED;
+        let is_skipped = |word| run.len() > 1 && phones >= LONG_SILENCE || !predictor.predict(word, &Context::NONE).is_ok_and(is_doubted);
+        skipped.extend(run.iter().map(|found| found.unheard().is_some_and(is_skipped)));
+    }
+    skipped
 }
 
 impl Grader {
     /// Finds each word of `prompt` in what was heard, and grades it without context.
     ///
-    /// `heard` is a [`Pronunciation`], or a recogniser's output as [`Heard`]. A skipped word scores
-    /// 4; extra speech and words that the lexicon lacks are reported and not scored.
+    /// `speech` is a [`Pronunciation`], a recogniser's output as [`Heard`](crate::Heard), or a reference to
+    /// its [`Posteriors`](phono_rules::Posteriors). A skipped word scores 4; extra speech and words that
+    /// the lexicon lacks are reported, and have no score.
     /// [`GradedSentence::new`] takes context too.
     ///
     /// ```
@@ -323,12 +349,12 @@ impl Grader {
     ///
     /// # Errors
     /// As [`GradedSentence::new`].
-    pub fn grade_sentence(
+    pub fn grade_sentence<'a>(
         &self,
         prompt: &str,
         lexicon: &Lexicon,
-        heard: impl Into<Heard>,
+        speech: impl Into<Speech<'a>>,
     ) -> Result<GradedSentence, Error> {
-        GradedSentence::new(self, prompt, lexicon, heard, Background::None)
+        GradedSentence::new(self, prompt, lexicon, speech, Background::None)
     }
 }

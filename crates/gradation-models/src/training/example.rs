@@ -1,12 +1,16 @@
 //! A rated word, and the trait for learning from many.
 
+use std::hash::BuildHasher;
+
 use phono_rules::{Comparer, Edit, Pronunciation, RuleKind};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::evidence::Word;
 use crate::grading::predictor::Predictor;
 use crate::scale::RatingScale;
+use crate::severity::link::Target;
 
 /// Past this, a weight is a mistake, and sums of weights could lose the small ones.
 const MAX_WEIGHT: f64 = 1e6;
@@ -32,6 +36,8 @@ pub struct Example {
     weights: Option<Box<[f64]>>,
     consensus: Option<f64>,
     recognised: Option<Box<Pronunciation>>,
+    phone_scores: Option<Box<[f64]>>,
+    utterance_score: Option<f64>,
 }
 
 impl Example {
@@ -65,6 +71,8 @@ impl Example {
             weights: None,
             consensus: None,
             recognised: None,
+            phone_scores: None,
+            utterance_score: None,
         })
     }
 
@@ -119,7 +127,53 @@ impl Example {
         }
     }
 
-    pub(crate) fn recognised(&self) -> Option<&Pronunciation> {
+    /// Adds the listeners' score for each phone of the first accepted pronunciation, from 1 to 4.
+    /// [`RatingScale::score`] converts a rating. A fit to a recogniser's scores or posteriors learns
+    /// from them, and `capt-eval` measures phones against them.
+    ///
+    /// # Errors
+    /// Unless there is one score from 1 to 4 for each phone.
+    pub fn with_phone_scores(self, scores: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
+        let scores = scores.into_iter().map(|own| RatingScale::GRADES.score(own));
+        let scores: Box<[f64]> = scores.collect::<Result<_, _>>()?;
+        Error::length("scores of phones", self.word.accepted()[0].len(), scores.len())?;
+        Ok(Self {
+            phone_scores: Some(scores),
+            ..self
+        })
+    }
+
+    /// The listeners' score for each phone, where that was given.
+    pub fn phone_scores(&self) -> Option<&[f64]> {
+        self.phone_scores.as_deref()
+    }
+
+    /// Adds the listeners' score for the whole utterance that the word is in, from 1 to 4. `capt-eval`
+    /// measures utterances against it, and no fit uses it.
+    ///
+    /// # Errors
+    /// [`Error::OffScale`] for a score outside 1 to 4.
+    pub fn with_utterance_score(self, score: f64) -> Result<Self, Error> {
+        Ok(Self {
+            utterance_score: Some(RatingScale::GRADES.score(score)?),
+            ..self
+        })
+    }
+
+    /// The listeners' score for the word's utterance, where that was given.
+    pub fn utterance_score(&self) -> Option<f64> {
+        self.utterance_score
+    }
+
+    /// All that a fit learns from besides the word, to tell examples apart by.
+    pub(super) fn numbers(&self) -> Vec<u64> {
+        let target = Target::of(self.ratings());
+        let ratings = target.above.into_iter().chain([target.weight, self.score()]);
+        let numbers = ratings.chain(self.phone_scores().into_iter().flatten().copied());
+        numbers.map(f64::to_bits).chain([FxBuildHasher.hash_one(self.recognised())]).collect()
+    }
+
+    fn recognised(&self) -> Option<&Pronunciation> {
         self.recognised.as_deref()
     }
 
@@ -221,6 +275,10 @@ struct Stored {
     weights: Option<Vec<f64>>,
     consensus: Option<f64>,
     recognised: Option<Box<Pronunciation>>,
+    #[serde(default)]
+    phone_scores: Option<Vec<f64>>,
+    #[serde(default)]
+    utterance_score: Option<f64>,
 }
 
 impl TryFrom<Stored> for Example {
@@ -235,6 +293,14 @@ impl TryFrom<Stored> for Example {
             .weights
             .into_iter()
             .try_fold(example, Self::with_weights)?;
+        let example = match stored.phone_scores {
+            Some(scores) => example.with_phone_scores(scores)?,
+            None => example,
+        };
+        let example = match stored.utterance_score {
+            Some(score) => example.with_utterance_score(score)?,
+            None => example,
+        };
         stored
             .consensus
             .into_iter()

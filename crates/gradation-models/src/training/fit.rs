@@ -1,8 +1,5 @@
 //! Fitting: the weights by ridge, then the links on held-out speakers.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 
 use super::calibration::{HeldOut, calibrate};
@@ -10,12 +7,13 @@ use super::design::{Design, Point, Row};
 use super::direction;
 use super::minimise::Effort;
 use crate::error::Error;
+use crate::evidence::Input;
 use crate::grading::grader::{Doubts, Parts};
 use crate::model::Model;
 use crate::parallel;
-use crate::severity::link::{Link, Target, at};
+use crate::severity::link::{Link, at};
 use crate::training::example::Example;
-use crate::training::folds::speaker_folds;
+use crate::training::folds::folds_of;
 use crate::training::params::GraderParams;
 
 const FOLDS: usize = 4;
@@ -62,23 +60,27 @@ pub struct Training {
     /// Pearson's r on mispronounced words that were held out from the weights, for each
     /// [`ContextLevel`](crate::ContextLevel) that the words have.
     pub held_out: [Option<f64>; 3],
+    /// The recogniser's output that it learnt to believe, if it did. The severities then stayed as they
+    /// were, and `held_out` is over all words.
+    #[serde(default)]
+    pub recogniser: Option<Input>,
 }
 
 impl Training {
     pub(crate) fn allows_for_noise(&self) -> bool {
-        self.with_hypotheses > self.words / 2
+        self.recogniser.is_none() && self.with_hypotheses > self.words / 2
     }
 }
 
+/// `examples` are in order.
 pub(super) fn fit(
     params: &GraderParams,
-    examples: Vec<&Example>,
+    examples: &[&Example],
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Parts, Error> {
     let base = &*params.base.0;
-    let examples = in_order(examples)?;
     let steps = RIDGE_TRIES + 3;
-    let design = Design::new(&examples, params);
+    let design = Design::new(examples, params);
     check(&design.rows)?;
     progress(1, steps);
 
@@ -133,20 +135,17 @@ pub(super) fn fit(
             .filter(|rows| rows[0].example.word().speaker().is_some())
             .count(),
         ridge,
+        recogniser: None,
         held_out: calibrate(&mut parts, &Link::new(point.as_slice()), &held_out, params)?,
     };
     let silent = design
         .rows
         .iter()
         .filter(|row| row.example.word().heard().best().is_empty());
-    let unsure = design
-        .rows
-        .iter()
-        .filter(|row| row.example.word().heard().confidences().is_some());
     let is_noisy = parts.training.allows_for_noise();
     parts.doubts = Doubts {
         errors: base.doubts.errors || is_noisy && !params.is_agreed,
-        hypotheses: base.doubts.hypotheses || is_noisy || 2 * unsure.count() > design.rows.len(),
+        hypotheses: base.doubts.hypotheses || is_noisy,
         silence: base.doubts.silence || silent.count() >= ENOUGH_SILENT,
     };
     progress(steps, steps);
@@ -158,54 +157,6 @@ fn check(rows: &[Row]) -> Result<(), Error> {
         return Err(Error::NoExamples);
     }
     direction::check(rows.iter().map(|row| (row.errors, row.example)))
-}
-
-/// Sorts the examples by speaker, utterance and a hash of their content. Floating-point sums then
-/// come out the same in whatever order the examples were given.
-fn in_order(examples: Vec<&Example>) -> Result<Vec<&Example>, Error> {
-    Error::limit("examples", examples.len(), GraderParams::MAX_EXAMPLES)?;
-    let phones = examples.iter().map(|example| {
-        let hypotheses = example.word().heard().hypotheses().iter();
-        hypotheses
-            .map(|hypothesis| hypothesis.phones.len() + example.word().accepted()[0].len())
-            .sum::<usize>()
-    });
-    Error::limit(
-        "phones in the examples",
-        phones.sum(),
-        GraderParams::MAX_PHONES,
-    )?;
-    let mut keyed = parallel::map(&examples, |&example| {
-        let (word, mut hasher) = (example.word(), FxHasher::default());
-        (
-            word.accepted(),
-            word.spelling(),
-            word.is_narrow(),
-            word.neighbours(),
-            example.recognised(),
-        )
-            .hash(&mut hasher);
-        for hypothesis in word.heard().hypotheses() {
-            (&hypothesis.phones, hypothesis.probability.get().to_bits()).hash(&mut hasher);
-        }
-        let target = Target::of(example.ratings());
-        let confidences = word
-            .heard()
-            .confidences()
-            .unwrap_or_default()
-            .iter()
-            .map(|confidence| confidence.get());
-        for number in confidences.chain(target.above).chain([
-            target.weight,
-            word.heard().doubt(),
-            example.score(),
-        ]) {
-            number.to_bits().hash(&mut hasher);
-        }
-        ((word.speaker(), word.utterance(), hasher.finish()), example)
-    });
-    keyed.sort_unstable_by_key(|entry| entry.0);
-    Ok(keyed.into_iter().map(|entry| entry.1).collect())
 }
 
 fn by_speaker<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {
@@ -231,20 +182,6 @@ fn sample<'a>(rows: &[Row<'a>]) -> Vec<&'a Example> {
         .collect()
 }
 
-/// The fold of each row. Without two named speakers, the words themselves are dealt out.
-fn folds(rows: &[Row]) -> Option<Vec<usize>> {
-    let speaker = |row: &Row| row.example.word().speaker().is_some();
-    let named = by_speaker(rows).filter(|rows| speaker(&rows[0])).count() >= 2;
-    let mut groups = Vec::with_capacity(rows.len());
-    let mut count = 0;
-    for rows in by_speaker(rows) {
-        let together = named && speaker(&rows[0]);
-        groups.extend((0..rows.len()).map(|index| if together { count } else { count + index }));
-        count += if together { 1 } else { rows.len() };
-    }
-    speaker_folds(groups, FOLDS.min(count)).ok()
-}
-
 struct Validation<'r, 'a> {
     ridge: f64,
     words: Vec<HeldOut<'r, 'a>>,
@@ -266,7 +203,7 @@ fn cross_validate<'r, 'a>(
     fixed: Option<f64>,
     progress: &mut dyn FnMut(usize),
 ) -> Option<Validation<'r, 'a>> {
-    let fold_of = folds(&design.rows)?;
+    let fold_of = folds_of(&Vec::from_iter(design.rows.iter().map(|row| row.example.word())), FOLDS)?;
     let folds: Vec<_> = (0..=*fold_of.iter().max()?)
         .map(|fold| {
             (

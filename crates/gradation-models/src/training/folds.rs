@@ -6,6 +6,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use crate::error::Error;
+use crate::evidence::Word;
 
 /// Gives each row one of `folds` folds, so that no speaker is in two.
 ///
@@ -84,4 +85,17 @@ mod tests {
         ));
         assert!(speaker_folds(["a", "b"], 1).is_err());
     }
+}
+
+/// The fold of each word, of at most `folds`. Each speaker's words are together. Without two named
+/// speakers, the utterances are dealt out, or else the words. `None` if there are not two of those.
+pub(super) fn folds_of(words: &[&Word], folds: usize) -> Option<Vec<usize>> {
+    let named = |name: fn(&Word) -> Option<&str>| {
+        let together = move |a: &&Word, b: &&Word| name(a).is_some() && name(a) == name(b);
+        let groups = Vec::from_iter(words.chunk_by(together));
+        (groups.iter().filter(|group| name(group[0]).is_some()).count() >= 2).then_some(groups)
+    };
+    let groups = named(Word::speaker).or_else(|| named(Word::utterance)).unwrap_or_else(|| words.chunks(1).collect());
+    let numbers = groups.iter().enumerate().flat_map(|(number, group)| std::iter::repeat_n(number, group.len()));
+    speaker_folds(numbers, folds.min(groups.len())).ok()
 }

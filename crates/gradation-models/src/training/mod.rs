@@ -1,5 +1,7 @@
 //! Fitting a predictor to listeners' ratings.
 
+mod belief;
+mod boosting;
 mod calibration;
 mod design;
 pub(crate) mod direction;
@@ -8,4 +10,6 @@ pub(crate) mod fit;
 pub(crate) mod folds;
 pub(crate) mod method;
 mod minimise;
+mod order;
 pub(crate) mod params;
+mod profile;

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use perceptual_distance::DistanceTable;
 use phono_rules::{Accent, Comparer, Policy};
 
-use super::fit;
+use super::order::in_order;
+use super::{belief, fit};
 use crate::error::Error;
+use crate::evidence::Input;
 use crate::grading::grader::{Doubts, Grader, Parts};
 use crate::scale::{Probability, RatingScale, Thresholds};
 use crate::severity::cues::Cues;
@@ -22,6 +24,11 @@ use crate::training::fit::Training;
 /// Give it well-said words too, and name each word's speaker and utterance where you know them. It
 /// holds out speakers in turn to choose how far to trust rare evidence, to calibrate the
 /// probabilities with and without context, and to set the thresholds that maximise kappa.
+///
+/// Words with phone scores or posteriors do not say what was really said, so they leave the severities
+/// as they are: the built-in ones, unless you adapt another model. They teach it how far to believe that
+/// recogniser: its [`Profile`](crate::Profile), from the well-rated words, and from 1,500 words up
+/// boosted trees over each phone's evidence and timing. [Ratings of phones](Example::with_phone_scores) help.
 ///
 /// ```
 /// use gradation_models::{Example, Fit, Grader, GraderParams, Word};
@@ -45,6 +52,8 @@ pub struct GraderParams {
     pub(super) ridge: Option<f64>,
     left_out: Vec<Ingredient>,
     pub(super) is_agreed: bool,
+    is_recognised: bool,
+    pub(super) grows_trees: bool,
 }
 
 impl GraderParams {
@@ -68,6 +77,7 @@ impl GraderParams {
                 ..Doubts::default()
             },
             weights: Weights::untrained(),
+            recogniser: Default::default(),
         })))
     }
 
@@ -79,6 +89,8 @@ impl GraderParams {
             ridge: None,
             left_out: Vec::new(),
             is_agreed: false,
+            is_recognised: false,
+            grows_trees: true,
         }
     }
 
@@ -136,6 +148,26 @@ impl GraderParams {
         }
     }
 
+    /// Says that plain phones and hypotheses are a recogniser's too, and learns from them as from
+    /// posteriors. By default they teach the severities, which then allow for the recogniser's noise.
+    #[must_use]
+    pub fn recognised(self) -> Self {
+        Self {
+            is_recognised: true,
+            ..self
+        }
+    }
+
+    /// Learns a recogniser's belief without trees, however many words there are: a dozen weights, which
+    /// carry over to other recognisers. The built-in model's are fitted so.
+    #[must_use]
+    pub fn without_trees(self) -> Self {
+        Self {
+            grows_trees: false,
+            ..self
+        }
+    }
+
     pub(super) fn learns(&self, template: Template) -> bool {
         let is_left_out = self.left_out.iter().any(|&own| template.uses(own));
         template.is_general() || !(self.is_agreed || is_left_out)
@@ -150,8 +182,23 @@ impl GraderParams {
         examples: impl IntoIterator<Item = &'a Example>,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Grader, Error> {
-        fit::fit(self, examples.into_iter().collect(), &mut progress)
-            .map(|parts| Grader(Arc::new(parts)))
+        let examples = in_order(examples.into_iter().collect(), |example: &&'a Example| (example.word(), example.numbers()))?;
+        let is_recognised = |example: &&Example| {
+            self.is_recognised || matches!(example.word().heard().input(), Some(Input::Scores | Input::Posteriors))
+        };
+        let (recognised, transcribed): (Vec<_>, Vec<_>) = examples.into_iter().partition(is_recognised);
+        let has_errors = || transcribed.iter().any(|own| own.word().is_mispronounced(&self.base.0.comparer));
+        let mut parts = if recognised.is_empty() || has_errors() {
+            fit::fit(self, &transcribed, &mut progress)?
+        } else if self.base.training().words == 0 {
+            Parts::clone(&Grader::english().with_comparer(self.base.0.comparer).0)
+        } else {
+            Parts::clone(&self.base.0)
+        };
+        if !recognised.is_empty() {
+            parts = belief::fit(parts, self, &recognised, &mut progress)?;
+        }
+        Ok(Grader(Arc::new(parts)))
     }
 }
 

@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
 use capt_eval::{
-    Bootstrap, Calibration, CrossValidation, Difference, Metrics, Protocol, Resampled, Trial,
+    Bootstrap, Calibration, CrossValidation, Difference, Levels, Metrics, Protocol, Resampled, Trial,
 };
-use gradation_models::{DistanceGrader, Example, Fit, Grader, Method, Model};
+use gradation_models::{DistanceGrader, Example, Fit, Grader, Input, Method, Model, Profile, predict_all};
 use kappa_agreement::{Interval, Weights};
-use phono_rules::Comparer;
+use phono_rules::{Comparer, Lexicon};
 
 use super::{Args, PredictorName, WeightsName};
+use crate::model_file::check_profile;
+use crate::prompt::feedback;
 use crate::progress::Progress;
 use crate::study::{Loaded, Needs};
 use crate::table::read_text;
@@ -18,6 +20,7 @@ use crate::table::read_text;
 pub(super) struct Experiment {
     pub source: String,
     pub is_simulated: bool,
+    pub all_words: bool,
     pub train: Size,
     /// In cross-validation, the training words again.
     pub test: Size,
@@ -39,6 +42,8 @@ pub(super) struct Finding {
     pub trial: Trial,
     pub metrics: Metrics,
     pub calibration: Calibration,
+    /// `None` in cross-validation.
+    pub levels: Option<Levels>,
     /// `None` without speakers to resample.
     pub intervals: Option<Resampled<Interval>>,
     /// The last predictor against this one.
@@ -66,9 +71,12 @@ impl Contender {
     }
 }
 
-fn contenders(args: &Args) -> Result<Vec<(String, Contender)>> {
+fn contenders(args: &Args, stored: Vec<(String, Model)>, profile: Option<&Profile>, is_recognised: bool) -> Vec<(String, Contender)> {
     let fitted = |method: Method| (method.name().to_owned(), Contender::Fitted(method));
-    let ready = |name: &str, model: Model| (name.to_owned(), Contender::Ready(model));
+    let ready = |name: &str, model: Model| match (model, profile) {
+        (Model::Default(grader), Some(profile)) => (name.to_owned(), Contender::Ready(grader.with_profile(profile.clone()).into())),
+        (model, _) => (name.to_owned(), Contender::Ready(model)),
+    };
     let named = |name: &PredictorName| match name {
         PredictorName::Lookup => fitted(Method::Lookup),
         PredictorName::Max => fitted(Method::Maximum),
@@ -80,21 +88,23 @@ fn contenders(args: &Args) -> Result<Vec<(String, Contender)>> {
         ),
         PredictorName::BuiltIn => ready("built-in", Grader::english().into()),
     };
-    let mut all: Vec<_> = args.predictors.iter().map(named).collect();
-    for path in &args.model {
-        let name = path.display().to_string();
-        all.push(ready(
-            &name,
-            Model::from_json(&read_text(path)?).context(name.clone())?,
-        ));
-    }
-    Ok(all)
+    let names: &[PredictorName] = match &args.predictors[..] {
+        [] if is_recognised || profile.is_some() => &[PredictorName::BuiltIn, PredictorName::Default],
+        [] => &[PredictorName::Lookup, PredictorName::Max, PredictorName::Linear, PredictorName::Default],
+        named => named,
+    };
+    let stored = stored.into_iter().map(|(name, model)| ready(&name, model));
+    names.iter().map(named).chain(stored).collect()
 }
 
 impl Experiment {
     pub fn run(args: &Args) -> Result<Self> {
         let bootstrap = Bootstrap::new(args.resamples, args.seed).context("--resamples")?;
-        let contenders = contenders(args)?;
+        let read = |path: &std::path::PathBuf| {
+            let name = path.display().to_string();
+            Ok((name.clone(), Model::from_json(&read_text(path)?).context(name)?))
+        };
+        let (stored, profile) = (args.model.iter().map(read).collect::<Result<_>>()?, args.profile.read()?);
         let Loaded {
             study,
             source,
@@ -106,12 +116,18 @@ impl Experiment {
             speakers: args.folds.is_some(),
             group: args.by.as_deref(),
         })?;
-        let protocol = protocol(args);
+        let words = || study.train.iter().map(Example::word);
+        check_profile(profile.as_ref(), words())?;
+        let is_recognised = words().any(|word| matches!(word.heard().input(), Some(Input::Scores | Input::Posteriors)));
+        let contenders = contenders(args, stored, profile.as_ref(), is_recognised);
+        let protocol = protocol(args, args.all_words || is_recognised);
+        let lexicon = Lexicon::english();
+        let feedback = feedback(&lexicon, args.study.hypotheses.is_none());
         let (test, indices) = match args.folds {
             Some(_) => (&study.train, &study.train_indices),
             None => (&study.test, &study.test_indices),
         };
-        if !args.all_words
+        if !protocol.all_words
             && !test
                 .iter()
                 .any(|example| example.word().is_mispronounced(&protocol.comparer))
@@ -132,10 +148,10 @@ impl Experiment {
                 contender.model(train, protocol.comparer)
             };
             let failed = || format!("{source}: cannot fit `{name}`");
-            let (trial, folds) = if let Some(folds) = args.folds {
+            let (trial, folds, levels) = if let Some(folds) = args.folds {
                 let found = CrossValidation::run(test, folds.into(), &protocol, fit)
                     .with_context(failed)?;
-                (found.trial, found.folds)
+                (found.trial, found.folds, None)
             } else {
                 let model = fit(study.train.iter().collect()).with_context(failed)?;
                 rules = rules.or_else(|| match (contender, &model) {
@@ -143,7 +159,9 @@ impl Experiment {
                     (Contender::Fitted(_), Model::Linear(model)) => Some(model.rules().len()),
                     _ => None,
                 });
-                (Trial::run(&model, test, &protocol)?, Vec::new())
+                let predictions = predict_all(&model, test.iter().map(Example::word), protocol.context);
+                let levels = Levels::from_predictions(test, &predictions, &feedback)?;
+                (Trial::from_predictions(name, test, predictions, &protocol)?, Vec::new(), Some(levels))
             };
             let by_group = args
                 .by
@@ -154,6 +172,7 @@ impl Experiment {
                 calibration: trial.calibration(),
                 intervals: trial.bootstrap(&bootstrap).ok(),
                 against: None,
+                levels,
                 folds,
                 groups: by_group.transpose()?.unwrap_or_default(),
                 trial: trial.named(name),
@@ -171,16 +190,17 @@ impl Experiment {
             distrusted_raters: study.distrusted_raters,
             source,
             is_simulated,
+            all_words: protocol.all_words,
             rules,
             findings,
         })
     }
 }
 
-fn protocol(args: &Args) -> Protocol {
+fn protocol(args: &Args, all_words: bool) -> Protocol {
     Protocol {
         comparer: args.study.policy.comparer(),
-        all_words: args.all_words,
+        all_words,
         context: args.study.context,
         weights: match args.weights {
             WeightsName::Unweighted => Weights::Unweighted,

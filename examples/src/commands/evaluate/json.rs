@@ -1,6 +1,7 @@
 //! What `evaluate --json` prints.
 
 use capt_eval::{Difference, Metrics};
+use kappa_agreement::Correlation;
 use serde_json::{Value, json};
 
 use super::Args;
@@ -28,7 +29,7 @@ pub(super) fn of(experiment: &Experiment, args: &Args) -> Value {
         "policy": args.study.policy.policy.name(),
         "consensus": args.study.consensus,
         "context": args.study.context,
-        "all_words": args.all_words,
+        "all_words": experiment.all_words,
         "weights": args.weights,
         "folds": args.folds,
         "train": size(experiment.train),
@@ -49,6 +50,16 @@ fn predictor(finding: &Finding) -> Value {
     };
     let mut all = named(finding.trial.name(), &finding.metrics);
     all["calibration"] = json!(finding.calibration);
+    all["levels"] = json!(finding.levels.map(|found| {
+        let level = |own: Option<Correlation>| own.map(|own| json!({"count": own.n(), "pearson": own.r()}));
+        json!({
+            "phones": level(found.phones),
+            "words": level(found.words),
+            "utterances": level(found.utterances),
+            "perfect": found.perfect,
+            "poor": found.poor,
+        })
+    }));
     all["bootstrap"] = json!(finding.intervals.map(|found| json!({
         "speakers": found.speakers,
         "pearson": found.pearson.map(ends),

@@ -1,7 +1,8 @@
 //! The tables that the terminal and the report share.
 
-use capt_eval::{ConsensusMethod, Grade, Metrics, Reliability};
+use capt_eval::{ConsensusMethod, Grade, Levels, Metrics, Reliability};
 use gradation_models::ContextLevel;
+use kappa_agreement::Correlation;
 
 use super::experiment::{Experiment, Finding, Size};
 use super::{Args, WeightsName};
@@ -85,7 +86,7 @@ pub(super) fn table7(experiment: &Experiment, args: &Args) -> Section {
     let text = format!(
         "{}. Each predictor is measured on the words that it predicts, so the columns are of different words. \
          Kappa is {}.",
-        if args.all_words {
+        if experiment.all_words {
             "All words"
         } else {
             "Mispronounced words only"
@@ -104,6 +105,23 @@ pub(super) fn table7(experiment: &Experiment, args: &Args) -> Section {
         text,
         by_predictor(experiment, &corner, &measures),
     )
+}
+
+pub(super) fn levels(experiment: &Experiment) -> Option<Section> {
+    fn r(finding: &Finding, pick: fn(Levels) -> Option<Correlation>) -> String {
+        decimal(finding.levels.and_then(pick).map(|own| own.r()), 3)
+    }
+    let measures: [Measure; 5] = [
+        ("phones, r", |f| r(f, |own| own.phones)),
+        ("words, r", |f| r(f, |own| own.words)),
+        ("utterances, r", |f| r(f, |own| own.utterances)),
+        ("perfect words flagged", |f| percent(f.levels.and_then(|own| own.perfect.share()))),
+        ("grades 3 and 4 flagged", |f| percent(f.levels.and_then(|own| own.poor.share()))),
+    ];
+    let text = "Over all test words. Phones need a column `phone_ratings`. An utterance's accuracy is held against its \
+        `utterance_rating`, or else the mean of its words. A perfect word has the best rating from every listener.";
+    experiment.findings.first()?.levels?;
+    Some(Section::new("Phones, words and utterances", text, by_predictor(experiment, "", &measures)))
 }
 
 pub(super) fn further(experiment: &Experiment) -> Section {

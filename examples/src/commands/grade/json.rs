@@ -1,16 +1,17 @@
 //! Graded words for programs.
 
 use std::io::Write;
+use std::ops::Range;
 
 use anyhow::Result;
 use gradation_models::{
-    ContextLevel, Evidence, Feedback, Grade, GradedError, Mitigation, Model, Predictor, Priority,
+    ContextLevel, Evidence, Feedback, Grade, GradedError, GradedPhone, Mitigation, Model, Predictor, Priority,
     Probability, RatingScale,
 };
-use phono_rules::{MisplacedStress, Rule};
+use phono_rules::{MisplacedStress, Outcome, Phone, Rule};
 use serde::{Serialize, Serializer};
 
-use super::sheet::{Extra, Line, Sheet, own_scale};
+use super::sheet::{Extra, Line, Sheet, Whole, own_scale};
 use crate::output::write_json;
 
 #[derive(Serialize)]
@@ -20,6 +21,7 @@ struct Output<'a> {
     context: ContextLevel,
     score: Option<f64>,
     words: Words<'a>,
+    utterances: &'a [Whole],
     extra: &'a [Extra],
     feedback: Vec<Advice>,
     speakers: Vec<Speaker<'a>>,
@@ -33,6 +35,7 @@ struct Words<'a>(&'a Sheet, &'a Feedback<'a>, Option<RatingScale>);
 enum Entry<'a> {
     Unread {
         item: &'a str,
+        utterance: Option<&'a str>,
         error: &'a str,
     },
     Read {
@@ -41,6 +44,10 @@ enum Entry<'a> {
         word: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         span: Option<[usize; 2]>,
+        utterance: Option<&'a str>,
+        text_span: Option<[usize; 2]>,
+        start_s: Option<f64>,
+        end_s: Option<f64>,
         score: Option<f64>,
         grade: Option<Grade>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,8 +58,28 @@ enum Entry<'a> {
         reason: Option<String>,
         probabilities: Option<[Probability; 4]>,
         flagged: bool,
+        misread: bool,
         errors: Vec<Mistake>,
+        phones: Vec<Sound>,
     },
+}
+
+#[derive(Serialize)]
+struct Sound {
+    phone: Phone,
+    score: f64,
+    said: Outcome,
+    /// Which letters spell a phone is not known.
+    letters: (),
+    syllable: Option<usize>,
+    start_s: Option<f64>,
+    end_s: Option<f64>,
+}
+
+/// The start and the end of a time, to the microsecond.
+fn ends(seconds: Option<&Range<f64>>) -> (Option<f64>, Option<f64>) {
+    let rounded = |own: f64| (own * 1e6).round() / 1e6;
+    seconds.map(|own| (rounded(own.start), rounded(own.end))).unzip()
 }
 
 #[derive(Serialize)]
@@ -62,6 +89,7 @@ struct Mistake {
     mitigation: Option<Mitigation>,
     severity: f64,
     confidence: Probability,
+    belief: Option<Probability>,
     flagged: bool,
     accepted: usize,
     canonical_index: usize,
@@ -111,8 +139,9 @@ pub(super) fn write(
         predictor: model.name(),
         policy: model.comparer().policy().name(),
         context,
-        score: sheet.score,
+        score: sheet.score(),
         words: Words(sheet, feedback, own_scale(model)),
+        utterances: &sheet.utterances,
         extra: &sheet.extra,
         feedback: advise(feedback.priorities(sheet.graded())),
         speakers: speakers.collect(),
@@ -140,6 +169,7 @@ fn entry<'a>(
         Err(error) => {
             return Entry::Unread {
                 item: &line.item,
+                utterance: line.utterance(),
                 error,
             };
         }
@@ -154,6 +184,7 @@ fn entry<'a>(
         mitigation: error.mitigation,
         severity: error.severity,
         confidence: error.confidence,
+        belief: error.belief,
         flagged: flagged.iter().any(|&own| std::ptr::eq(own, error)),
         accepted: error.accepted,
         canonical_index: error.edit.canonical,
@@ -161,10 +192,29 @@ fn entry<'a>(
         heard_index: error.edit.heard,
         evidence: error.evidence,
     };
+    let sound = |own: &GradedPhone| {
+        let (start_s, end_s) = ends(own.seconds.as_ref());
+        Sound {
+            phone: own.phone,
+            score: own.score,
+            said: own.said,
+            letters: (),
+            syllable: own.syllable,
+            start_s,
+            end_s,
+        }
+    };
+    let ((start_s, end_s), found) = (ends(line.seconds().as_ref()), line.found.as_deref());
     Entry::Read {
         item: &line.item,
-        word: line.word().and_then(|word| word.spelling()),
-        span: line.span.as_ref().map(|span| [span.start, span.end]),
+        word: line.spelling(),
+        span: found.map(|own| [own.span.start, own.span.end]),
+        utterance: line.utterance(),
+        text_span: found.and_then(|own| own.text_span.as_ref()).map(|own| [own.start, own.end]),
+        start_s,
+        end_s,
+        misread: graded.is_some_and(|(word, prediction)| prediction.is_misread(word)),
+        phones: line.phones().iter().map(sound).collect(),
         score: verdict.score(),
         grade: verdict.grade(),
         rating: scale

@@ -1,20 +1,24 @@
-//! Graded words, from a table or a sentence, in one form to print.
+//! Graded words, from a table or from sentences, in one form to print.
 
+use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use anyhow::Result;
 use gradation_models::{
-    ContextLevel, Feedback, GradedSentence, Model, Prediction, Priority, RatingScale, Tally,
-    Verdict, Word, predict_all,
+    ContextLevel, Feedback, GradedPhone, GradedSentence, Model, Prediction, Priority, RatingScale,
+    Summary, Tally, Verdict, Word, predict_all,
 };
 use phono_rules::Pronunciation;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
+use crate::sentences::group;
+
+#[derive(Default)]
 pub(super) struct Sheet {
     pub lines: Vec<Line>,
-    /// The mean score.
-    pub score: Option<f64>,
+    pub utterances: Vec<Whole>,
     pub extra: Vec<Extra>,
     /// For the built-in words, the experts' mean grade of each line.
     pub experts: Vec<f64>,
@@ -24,15 +28,38 @@ pub(super) struct Line {
     pub item: Box<str>,
     /// Why the word cannot be graded, or what became of it. A skipped word has no `Word`.
     pub verdict: Result<Verdict, String>,
-    /// For a word of a sentence, its place among the heard phones.
-    pub span: Option<Range<usize>>,
+    pub found: Option<Box<Found>>,
+}
+
+/// What is known of a word that was looked for in a sentence.
+#[derive(Default)]
+pub(super) struct Found {
+    pub utterance: Option<String>,
+    pub speaker: Option<String>,
+    pub spelling: String,
+    pub text_span: Option<Range<usize>>,
+    /// Its place among the heard phones.
+    pub span: Range<usize>,
+    pub seconds: Option<Range<f64>>,
+    pub phones: Vec<GradedPhone>,
+}
+
+/// One utterance, summed up.
+#[derive(Serialize)]
+pub(super) struct Whole {
+    pub utterance: Option<String>,
+    pub speaker: Option<String>,
+    pub score: Option<f64>,
+    #[serde(flatten)]
+    pub summary: Summary,
 }
 
 #[derive(Serialize)]
 pub(super) struct Extra {
+    pub utterance: Option<String>,
     /// How many words come before it.
     pub position: usize,
-    pub heard: Pronunciation,
+    pub heard: String,
 }
 
 /// The scale that the model's users rate on, unless that is the grades themselves.
@@ -53,11 +80,11 @@ pub(super) struct Learner<'a> {
 }
 
 impl Line {
-    fn new(item: Box<str>, verdict: Result<Verdict>) -> Self {
+    pub fn new(item: Box<str>, verdict: Result<Verdict>) -> Self {
         Self {
             item,
             verdict: verdict.map_err(|error| format!("{error:#}")),
-            span: None,
+            found: None,
         }
     }
 
@@ -72,6 +99,30 @@ impl Line {
         self.verdict.as_ref().ok()?.graded()
     }
 
+    pub fn spelling(&self) -> Option<&str> {
+        let found = self.found.as_ref().map(|own| &*own.spelling).filter(|own| !own.is_empty());
+        found.or_else(|| self.word()?.spelling())
+    }
+
+    pub fn utterance(&self) -> Option<&str> {
+        self.found.as_ref().map_or_else(|| self.word()?.utterance(), |own| own.utterance.as_deref())
+    }
+
+    fn speaker(&self) -> Option<&str> {
+        self.found.as_ref().map_or_else(|| self.word()?.speaker(), |own| own.speaker.as_deref())
+    }
+
+    pub fn seconds(&self) -> Option<Range<f64>> {
+        self.found.as_ref().map_or_else(|| self.word()?.heard().seconds(), |own| own.seconds.clone())
+    }
+
+    pub fn phones(&self) -> Cow<'_, [GradedPhone]> {
+        match (&self.found, self.graded()) {
+            (Some(found), _) => Cow::Borrowed(&found.phones),
+            (None, graded) => graded.map(|(word, own)| own.phones(word)).unwrap_or_default().into(),
+        }
+    }
+
     /// Why a word that was read has no prediction.
     pub fn reason(&self) -> Option<String> {
         match &self.verdict {
@@ -83,6 +134,12 @@ impl Line {
     }
 }
 
+fn tally<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Tally {
+    let mut tally = Tally::default();
+    lines.into_iter().flat_map(|line| &line.verdict).for_each(|verdict| tally.add_verdict(verdict));
+    tally
+}
+
 impl Sheet {
     /// Grades each item's word, or notes why it has none.
     pub fn of_words(
@@ -90,11 +147,20 @@ impl Sheet {
         model: &Model,
         level: ContextLevel,
     ) -> Self {
+        let mut counts: FxHashMap<_, usize> = FxHashMap::default();
+        let words = words.into_iter().enumerate().map(|(row, (item, word))| {
+            let place = |word: Word| {
+                let key = word.utterance().map(|name| FxBuildHasher.hash_one((word.speaker(), name)));
+                let position = key.map_or(row, |key| *counts.entry(key).and_modify(|own| *own += 1).or_default());
+                word.with_position(position)
+            };
+            (item, word.map(place))
+        });
         let lines: Vec<Line> = if level == ContextLevel::Word {
             let grade = |(item, word): (_, Result<Word>)| {
                 Line::new(item, word.map(|word| Verdict::of(word, model)))
             };
-            words.into_iter().map(grade).collect()
+            words.map(grade).collect()
         } else {
             let words = Vec::from_iter(words);
             let mut predictions =
@@ -110,37 +176,57 @@ impl Sheet {
                 .map(|(item, word)| Line::new(item, word.map(&mut judge)))
                 .collect()
         };
-        let score = lines
-            .iter()
-            .filter_map(Line::graded)
-            .map(|graded| graded.1)
-            .collect::<Tally>()
-            .score();
+        // A lone word is an utterance too.
+        let named = Vec::from_iter(lines.iter().filter(|line| line.utterance().is_some() || lines.len() == 1));
+        let whole = |indices: Vec<usize>| {
+            let own = || indices.iter().map(|&index| named[index]);
+            Whole {
+                utterance: named[indices[0]].utterance().map(str::to_owned),
+                speaker: named[indices[0]].speaker().map(str::to_owned),
+                score: tally(own()).score(),
+                summary: Summary::of(own().flat_map(|line| &line.verdict)),
+            }
+        };
+        let groups = group(named.iter().map(|line| (line.speaker(), line.utterance())));
         Self {
+            utterances: groups.into_iter().map(whole).collect(),
             lines,
-            score,
-            extra: Vec::new(),
-            experts: Vec::new(),
+            ..Self::default()
         }
     }
 
-    pub fn of_sentence(sentence: GradedSentence, heard: &Pronunciation) -> Self {
-        let extra = sentence.extra.iter().map(|extra| Extra {
+    /// Notes a sentence as a whole, and gives a line for each of its words, named by its spelling.
+    pub fn add_sentence(&mut self, utterance: Option<String>, speaker: Option<String>, sentence: GradedSentence) -> Vec<Line> {
+        self.extra.extend(sentence.extra.iter().map(|extra| Extra {
+            utterance: utterance.clone(),
             position: extra.position,
-            heard: heard[extra.span.clone()].into(),
+            heard: Pronunciation::from(&sentence.heard[extra.span.clone()]).to_string(),
+        }));
+        self.utterances.push(Whole {
+            utterance: utterance.clone(),
+            speaker: speaker.clone(),
+            score: sentence.score(),
+            summary: sentence.summary,
         });
-        let (score, extra) = (sentence.score(), extra.collect());
         let lines = sentence.words.into_iter().map(|word| Line {
-            item: word.spelling.into(),
+            item: word.spelling.as_str().into(),
             verdict: Ok(word.verdict),
-            span: Some(word.span),
+            found: Some(Box::new(Found {
+                utterance: utterance.clone(),
+                speaker: speaker.clone(),
+                spelling: word.spelling,
+                text_span: word.text_span,
+                span: word.span,
+                seconds: word.seconds,
+                phones: word.phones,
+            })),
         });
-        Self {
-            lines: lines.collect(),
-            score,
-            extra,
-            experts: Vec::new(),
-        }
+        lines.collect()
+    }
+
+    /// The mean score.
+    pub fn score(&self) -> Option<f64> {
+        tally(&self.lines).score()
     }
 
     pub fn graded(&self) -> impl Iterator<Item = (&Word, &Prediction)> {
@@ -156,19 +242,16 @@ impl Sheet {
 
     /// Each named speaker, in order of name.
     pub fn learners(&self, feedback: &Feedback) -> Vec<Learner<'_>> {
-        let mut by_speaker: FxHashMap<&str, Vec<_>> = FxHashMap::default();
-        for (word, prediction) in self.graded() {
-            if let Some(speaker) = word.speaker() {
-                by_speaker
-                    .entry(speaker)
-                    .or_default()
-                    .push((word, prediction));
+        let mut by_speaker: FxHashMap<&str, Vec<&Line>> = FxHashMap::default();
+        for line in self.lines.iter().filter(|line| line.verdict.as_ref().is_ok_and(|own| own.score().is_some())) {
+            if let Some(speaker) = line.speaker() {
+                by_speaker.entry(speaker).or_default().push(line);
             }
         }
-        let learners = by_speaker.into_iter().map(|(speaker, graded)| Learner {
+        let learners = by_speaker.into_iter().map(|(speaker, lines)| Learner {
             speaker,
-            tally: graded.iter().map(|entry| entry.1).collect(),
-            priorities: feedback.priorities(graded),
+            tally: tally(lines.iter().copied()),
+            priorities: feedback.priorities(lines.into_iter().filter_map(Line::graded)),
         });
         let mut learners: Vec<_> = learners.collect();
         learners.sort_unstable_by_key(|learner| learner.speaker);

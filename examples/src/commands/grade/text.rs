@@ -5,8 +5,11 @@ use std::io::Write;
 use anyhow::Result;
 use gradation_models::{Feedback, GradedError, Mitigation, Occurrence, RatingScale, Verdict};
 
-use super::sheet::{Line, Sheet};
+use super::sheet::Sheet;
 use crate::output::{TextTable, decimal, plain};
+
+/// A recogniser's error is left out of the table below this confidence.
+const SHOWN: f64 = 0.1;
 
 pub(super) fn write(
     sheet: &Sheet,
@@ -15,14 +18,12 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     let has_experts = !sheet.experts.is_empty();
-    let items_are_words = has_experts || sheet.lines.iter().all(|line| line.span.is_some());
-    let has_spellings = !items_are_words
-        && sheet
-            .lines
-            .iter()
-            .filter_map(Line::word)
-            .any(|word| word.spelling().is_some());
+    let items_are_words = has_experts || sheet.lines.iter().all(|line| line.verdict.is_err() || line.spelling() == Some(&line.item));
+    let has_spellings = !items_are_words && sheet.lines.iter().any(|line| line.spelling().is_some());
+    let has_utterances = !has_experts && items_are_words && sheet.lines.iter().any(|line| line.utterance().is_some());
+    let has_times = sheet.lines.iter().any(|line| line.seconds().is_some());
     let names: &[&str] = match (items_are_words, has_spellings) {
+        (true, _) if has_utterances => &["utterance", "word"],
         (true, _) => &["word"],
         (_, true) => &["item", "word"],
         _ => &["item"],
@@ -30,6 +31,7 @@ pub(super) fn write(
     let mut table = TextTable::new(
         [
             names,
+            has_times.then_some("seconds").as_slice(),
             &["heard"],
             scale.map(|_| "rating").as_slice(),
             has_experts.then_some("experts").as_slice(),
@@ -40,23 +42,24 @@ pub(super) fn write(
     for (index, line) in sheet.lines.iter().enumerate() {
         let verdict = line.verdict.as_ref().ok();
         let score = verdict.and_then(Verdict::score);
-        let spelling = has_spellings.then(|| {
-            line.word()
-                .and_then(|word| word.spelling())
-                .unwrap_or_default()
-                .to_owned()
-        });
+        let spelling = has_spellings.then(|| line.spelling().unwrap_or_default().to_owned());
+        let utterance = has_utterances.then(|| line.utterance().unwrap_or_default().to_owned());
+        let time = has_times.then(|| line.seconds().map(|own| format!("{:.2}–{:.2}", own.start, own.end)).unwrap_or_default());
         let details = match (&line.verdict, line.graded()) {
             (Err(cause), _) => cause.clone(),
+            (_, Some((word, prediction))) if prediction.is_misread(word) => "another word".to_owned(),
             (_, Some((_, prediction))) => {
-                Vec::from_iter(prediction.errors.iter().map(describe)).join("; ")
+                let shown = prediction.errors.iter().filter(|error| error.belief.is_none() || error.confidence.get() >= SHOWN);
+                Vec::from_iter(shown.map(describe)).join("; ")
             }
             _ => line.reason().unwrap_or_default(),
         };
         table.row(
-            [line.item.to_string()]
+            utterance
                 .into_iter()
+                .chain([line.item.to_string()])
                 .chain(spelling)
+                .chain(time)
                 .chain([line
                     .word()
                     .map(|word| word.heard().best().to_string())
@@ -75,12 +78,10 @@ pub(super) fn write(
     }
     writeln!(out, "{table}")?;
     for extra in &sheet.extra {
-        writeln!(
-            out,
-            "Extra speech after {} word(s), not scored: {}",
-            extra.position, extra.heard
-        )?;
+        let name = extra.utterance.as_ref().map(|name| format!(" of {}", plain(name))).unwrap_or_default();
+        writeln!(out, "Extra speech after {} word(s){name}: {}", extra.position, extra.heard)?;
     }
+    write_utterances(sheet, out)?;
 
     let learners = sheet.learners(feedback);
     if learners.len() > 1 {
@@ -103,7 +104,7 @@ pub(super) fn write(
     writeln!(
         out,
         "Mean score: {} (1 is native-like, 4 is worst)\n",
-        decimal(sheet.score, 2)
+        decimal(sheet.score(), 2)
     )?;
 
     let priorities = feedback.priorities(sheet.graded());
@@ -127,6 +128,21 @@ pub(super) fn write(
         )?;
     }
     Ok(())
+}
+
+/// Sums up each sentence. Words that were given one by one say little about theirs.
+fn write_utterances(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
+    if sheet.lines.iter().all(|line| line.found.is_none()) {
+        return Ok(());
+    }
+    let mut table = TextTable::new(["utterance", "accuracy", "completeness", "fluency", "on the prompt"]);
+    for (whole, number) in sheet.utterances.iter().zip(1..) {
+        let (name, summary) = (whole.utterance.clone().unwrap_or(number.to_string()), whole.summary);
+        let measures = [summary.accuracy, summary.completeness, summary.fluency].map(|own| decimal(own, 0));
+        table.row([name].into_iter().chain(measures).chain([if summary.on_prompt { "yes" } else { "no" }.into()]));
+    }
+    let gap = if sheet.extra.is_empty() { "" } else { "\n" };
+    Ok(writeln!(out, "{gap}{table}")?)
 }
 
 fn describe(error: &GradedError) -> String {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Design, Form, Row, Unit, of};
-use crate::belief::Belief;
+use crate::belief::readings::Belief;
 use crate::evidence::{Finding, Findings, Word};
 use crate::grading::grader::Parts;
 use crate::parallel;
@@ -123,18 +123,18 @@ impl<'a> Builder<'a, '_> {
             self.errors.insert(key, unit);
             unit
         });
-        self.uses[unit as usize] += u32::from(error.hypothesis == 0);
+        self.uses[unit as usize] += u32::from(error.is_best);
         unit
     }
 
     fn add_form(&mut self, spoken: &Word, findings: &Findings, belief: &Belief) -> u32 {
         let accepted = spoken.accepted();
-        let shape = Shape::of(&accepted[findings.accepted]);
+        let shape = Shape::of(&accepted[findings.placement.accepted]);
         let word = self.word_unit(&shape);
         self.uses[word as usize] += 1;
         let mut units = SmallVec::<[u32; 4]>::new();
         for error in &findings.errors {
-            units.push(if error.accepted == findings.accepted {
+            units.push(if error.accepted == findings.placement.accepted {
                 self.error_unit(&accepted[error.accepted], &shape, word, error)
             } else {
                 let other = Shape::of(&accepted[error.accepted]);
@@ -191,7 +191,7 @@ impl<'a> Builder<'a, '_> {
         let errors = findings
             .errors
             .iter()
-            .filter(|error| error.hypothesis == 0)
+            .filter(|error| error.is_best)
             .count();
         self.design.rows.push(Row {
             identified,

@@ -1,9 +1,6 @@
-//! The second stage: how far to believe that each error was really made.
-//!
-//! Belief rests on the evidence alone, and knows nothing of how severe an error is. A plain
-//! transcription is taken at its word.
+//! The readings of a word as the recogniser weighs them, for a predictor that has learnt to pool them
+//! or has no profile.
 
-use phono_rules::Edit;
 use smallvec::SmallVec;
 
 use crate::evidence::{Findings, Heard, Reading};
@@ -11,9 +8,6 @@ use crate::scale::Probability;
 
 /// With a confidence for each phone, every combination of this many doubtful errors is a reading.
 const COMBINED: usize = 5;
-
-/// A recogniser invents more errors than it hides, so each error lowers its reading's odds by this.
-const FALSE_ALARM: f64 = 0.125;
 
 #[derive(Debug)]
 pub(crate) struct Belief {
@@ -34,10 +28,10 @@ impl Belief {
             readings: findings.readings.clone(),
             doubt: [heard.doubt(), 0.0],
         };
-        if let Some(confidences) = heard.confidences() {
+        if heard.confidences().is_some() {
             let errors = findings.errors.iter();
             belief.confidences = errors
-                .map(|error| confidence_in(error.edit, confidences))
+                .map(|error| Probability::clamped(heard.confidence_in(error.edit)))
                 .collect();
             belief.combine();
         } else if heard.hypotheses().len() > 1 || heard.doubt() > 0.0 {
@@ -100,35 +94,4 @@ impl Belief {
         let wrong = self.readings.iter().filter(|own| !own.errors.is_empty());
         Probability::clamped(wrong.map(|reading| reading.probability).sum())
     }
-
-    /// The probability of each reading once false alarms are allowed for, for a model that has not
-    /// learnt the recogniser's habits.
-    #[inline]
-    pub fn cautious(&self) -> SmallVec<[f64; 5]> {
-        let fewest = self
-            .readings
-            .iter()
-            .map(|own| own.errors.len())
-            .min()
-            .unwrap_or(0);
-        let weigh =
-            |own: &Reading| own.probability * FALSE_ALARM.powi((own.errors.len() - fewest) as i32);
-        let total: f64 = self.readings.iter().map(weigh).sum();
-        self.readings.iter().map(|own| weigh(own) / total).collect()
-    }
-}
-
-fn confidence_in(edit: Edit, confidences: &[Probability]) -> Probability {
-    let span = edit.heard_span();
-    let phones = if span.is_empty() {
-        span.start.saturating_sub(1)..confidences.len().min(span.start + 1)
-    } else {
-        span
-    };
-    Probability::clamped(
-        confidences[phones]
-            .iter()
-            .map(|confidence| confidence.get())
-            .fold(1.0, f64::min),
-    )
 }

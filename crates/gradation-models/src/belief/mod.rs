@@ -1,0 +1,59 @@
+//! The second stage: how far to believe that each error was really made.
+//!
+//! Belief rests on the evidence and on what is known of the recogniser, and knows nothing of how severe
+//! an error is. A plain transcription is taken at its word.
+
+pub(crate) mod forest;
+pub(crate) mod profile;
+pub(crate) mod readings;
+pub(crate) mod signs;
+pub(crate) mod stage;
+
+use serde::{Deserialize, Serialize};
+
+use crate::evidence::{Heard, Input};
+use profile::Profile;
+use signs::{Signs, TYPICAL};
+use stage::Stage;
+
+/// All that a grader knows about recognisers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Recogniser {
+    /// The weight of each sign of an error, by [`Input`].
+    pub weights: [Signs; 4],
+    pub profile: Option<Profile>,
+    /// The input that ratings were learnt on, with a stage for each level of context, narrowest first.
+    pub fitted: Option<(Input, Vec<Stage>)>,
+}
+
+impl Default for Recogniser {
+    fn default() -> Self {
+        Self {
+            weights: TYPICAL,
+            profile: None,
+            fitted: None,
+        }
+    }
+}
+
+impl Recogniser {
+    /// The kind of a word's evidence, and the profile that is of it, if one is. `None` for a transcription.
+    #[inline]
+    pub fn input(&self, heard: &Heard) -> Option<(Input, Option<&Profile>)> {
+        match self.profile.as_ref().filter(|profile| profile.fits(heard)) {
+            Some(profile) => Some((profile.input().or(heard.input()).unwrap_or(Input::OneBest), Some(profile))),
+            None => Some((heard.input()?, None)),
+        }
+    }
+
+    /// The stages that ratings gave for an input.
+    pub fn stages(&self, input: Input) -> &[Stage] {
+        self.fitted.as_ref().filter(|own| own.0 == input).map_or(&[], |own| &own.1)
+    }
+}
+
+#[inline]
+pub(crate) fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}

@@ -1,0 +1,187 @@
+//! The signs that a recogniser's error is real, and what each weighs.
+//!
+//! The log odds that a phone or a gap is faulty are the weighted sum of its signs.
+
+use serde::{Deserialize, Serialize};
+
+use super::profile::{Habits, Profile};
+use crate::evidence::{Findings, Input, Place, Slot, Word};
+
+/// Natives take under this many seconds a phone.
+const BRISK: f64 = 0.12;
+
+/// A sound in a gap is faint up to these log odds.
+const FAINT: f64 = 4.0;
+
+/// A typical recogniser's hypotheses seldom give an error log odds of more than this. Beyond it
+/// they count in full, so that belief reaches certainty when the hypotheses do.
+const SUREST: f64 = 2.5;
+
+macro_rules! signs {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// One number for each sign: its value at a slot, or its weight.
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct Signs {
+            $($(#[$doc])* #[serde(deserialize_with = "super::stage::bounded")] pub $name: f64,)*
+        }
+
+        impl Signs {
+            pub const COUNT: usize = [$(stringify!($name)),*].len();
+
+            #[inline]
+            pub fn to_array(self) -> [f64; Self::COUNT] {
+                [$(self.$name),*]
+            }
+
+            pub fn from_array([$($name),*]: [f64; Self::COUNT]) -> Self {
+                Self { $($name),* }
+            }
+        }
+    };
+}
+
+signs! {
+    /// 1 everywhere.
+    constant,
+    /// 1 in a gap.
+    gap,
+    /// The recogniser's log odds of an error where they are negative, in fives.
+    against,
+    /// The same where they are positive, on a scale that flattens.
+    in_favour,
+    /// How little trace there is of what is expected.
+    weakness,
+    /// The mean weakness of the word's other phones: errors come together.
+    others,
+    /// The log odds of a faint sound beside the phone, which may be what was said for it.
+    crowded,
+    /// In a gap, the log odds of a sound beyond a faint one's, in fives.
+    added,
+    /// How slowly the word was said, as far as the phone is in doubt. Slow, clear speech is no sign.
+    halting,
+    /// What the recogniser gave to none of its hypotheses.
+    doubt,
+    /// How much weaker than others this phone is in well-said speech, by the profile.
+    usual_weakness,
+    /// How often the recogniser invents this very error, as a log ratio to a typical one.
+    familiar,
+    /// The mean of that over the word's other phones.
+    others_familiar,
+}
+
+/// By [`Input`]. `data/README.md` says how they are fitted.
+pub(crate) const TYPICAL: [Signs; 4] = [ONE_BEST, HYPOTHESES, SCORES, POSTERIORS];
+
+const NONE: Signs = Signs {
+    constant: 0.0,
+    gap: 0.0,
+    against: 0.0,
+    in_favour: 0.0,
+    weakness: 0.0,
+    others: 0.0,
+    crowded: 0.0,
+    added: 0.0,
+    halting: 0.0,
+    doubt: 0.0,
+    usual_weakness: 0.0,
+    familiar: 0.0,
+    others_familiar: 0.0,
+};
+
+const ONE_BEST: Signs = Signs { constant: -4.25, gap: -0.68, weakness: 2.87, others: 0.61, familiar: -0.21, others_familiar: -0.21, ..NONE };
+
+const HYPOTHESES: Signs = Signs { constant: -5.67, gap: -0.19, in_favour: 2.24, weakness: 3.72, others: 0.50, doubt: 3.38, familiar: -0.45, others_familiar: -0.46, ..NONE };
+
+/// Tools' scores share no scale, so these are not fitted. They take a score for a probability, and
+/// divide the odds of an error by about eight, since a recogniser invents more errors than it hides.
+const SCORES: Signs = Signs {
+    constant: -2.0,
+    against: 5.0,
+    in_favour: 6.0,
+    usual_weakness: -3.0,
+    familiar: -0.25,
+    ..NONE
+};
+
+const POSTERIORS: Signs = Signs { constant: -3.94, gap: -2.74, against: 0.25, weakness: 2.29, others: 0.46, crowded: 1.30, added: 0.44, halting: 2.31, usual_weakness: -1.40, familiar: -0.11, others_familiar: -0.16, ..NONE };
+
+impl Signs {
+    /// These weights, with none that would let more evidence of an error lower the belief in it, or a
+    /// recogniser's habit of inventing one raise it.
+    pub fn monotone(self) -> Self {
+        Self {
+            against: self.against.max(0.0),
+            in_favour: self.in_favour.max(0.0),
+            weakness: self.weakness.max(0.0),
+            others: self.others.max(0.0),
+            added: self.added.max(0.0),
+            usual_weakness: self.usual_weakness.min(0.0),
+            familiar: self.familiar.min(0.0),
+            others_familiar: self.others_familiar.min(0.0),
+            ..self
+        }
+    }
+
+    #[inline]
+    pub fn weigh(self, weights: Self) -> f64 {
+        self.to_array().iter().zip(weights.to_array()).map(|(sign, weight)| sign * weight).sum()
+    }
+}
+
+/// What the weights do not cover: the profile's caution, or without one the surest hypotheses.
+pub(crate) fn offset(slot: &Slot, input: Input, profile: Option<&Profile>) -> f64 {
+    match (profile.and_then(Profile::habits), input) {
+        (Some(habits), _) => -habits.caution,
+        (None, Input::Hypotheses) => 1.5 * (slot.log_odds - SUREST).max(0.0),
+        _ => 0.0,
+    }
+}
+
+/// The signs of each slot of a word.
+pub(crate) fn signs(word: &Word, findings: &Findings, slots: &[Slot], input: Input, habits: Option<&Habits>) -> Vec<Signs> {
+    let in_favour = |slot: &Slot, most: f64| (slot.log_odds.clamp(0.0, most) / 5.0).ln_1p();
+    let phones = word.accepted()[findings.placement.accepted].len() as f64;
+    let pace = word.heard().seconds().map_or(0.0, |own| (own.end - own.start) / phones);
+    let slowness = (pace / BRISK).ln().clamp(0.0, 1.2);
+    let own_signs = |(at, slot): (usize, &Slot)| {
+        let beside = [at.wrapping_sub(1), at + 1].map(|other| slots.get(other).filter(|own| own.is_gap()));
+        let mut signs = Signs {
+            constant: 1.0,
+            gap: slot.is_gap().into(),
+            weakness: slot.weakness,
+            doubt: word.heard().doubt(),
+            ..NONE
+        };
+        if input != Input::OneBest {
+            signs.against = slot.log_odds.clamp(-15.0, 0.0) / 5.0;
+            signs.in_favour = in_favour(slot, if input == Input::Hypotheses { SUREST } else { 50.0 });
+        }
+        if input == Input::Posteriors && slot.is_gap() {
+            signs.added = (slot.log_odds - FAINT).clamp(0.0, 20.0) / 5.0;
+        } else if input == Input::Posteriors {
+            signs.crowded = beside.into_iter().flatten().map(|gap| in_favour(gap, FAINT)).fold(0.0, f64::max);
+            signs.halting = slowness * super::logistic(slot.log_odds / 3.0);
+        }
+        if let Some(habits) = habits.filter(|_| slot.place != Place::Stress) {
+            (signs.usual_weakness, signs.familiar) = habits.at(word, findings, slot);
+        }
+        signs
+    };
+    let mut all = Vec::from_iter(slots.iter().enumerate().map(own_signs));
+
+    let counted = |slot: &Slot, signs: &Signs| match slot.place {
+        Place::Phone => [1.0, signs.weakness, signs.familiar],
+        _ => [0.0; 3],
+    };
+    let mut sums = [0.0; 3];
+    for own in slots.iter().zip(&all).map(|(slot, signs)| counted(slot, signs)) {
+        sums = std::array::from_fn(|k| sums[k] + own[k]);
+    }
+    for (slot, signs) in slots.iter().zip(&mut all) {
+        let own = counted(slot, signs);
+        let mean = |k: usize| (sums[k] - own[k]) / (sums[0] - own[0]).max(1.0);
+        (signs.others, signs.others_familiar) = (mean(1), mean(2));
+    }
+    all
+}

@@ -1,0 +1,316 @@
+//! Fitting belief to ratings: which of a recogniser's errors listeners bear out. Severities stay as they are.
+//!
+//! The well-rated words give the recogniser's profile. With few words, the weights of the signs are then
+//! refitted. With many, trees learn how listeners score each phone, for each level of context, and
+//! their held-out answers are scaled into beliefs that give the words' ratings.
+
+use kappa_agreement::Correlation;
+use nalgebra::DVector;
+use smallvec::SmallVec;
+
+use super::boosting::boost;
+use super::direction;
+use super::example::Example;
+use super::fit::Training;
+use super::folds::folds_of;
+use super::minimise::{Effort, minimise};
+use super::params::GraderParams;
+use super::profile::{self, count, input_of};
+use crate::belief::logistic;
+use crate::belief::profile::Profile;
+use crate::belief::signs::Signs;
+use crate::belief::stage::{self, ALONE, FEATURES, Features, Stage};
+use crate::error::Error;
+use crate::evidence::Place;
+use crate::grading::context::{Context, ContextLevel, Tally};
+use crate::grading::expected::{Above, Doubtful, Reported, Stakes, any_fault, combine};
+use crate::grading::grader::{Parts, covariates};
+use crate::grading::predictor::contexts;
+use crate::parallel;
+use crate::severity::link::{self, PLAIN, Target};
+
+/// Trees need this many words.
+const ENOUGH_FOR_TREES: usize = 1500;
+/// The most words that are learnt from. More, spread over the speakers, would only take longer.
+const MOST_WORDS: usize = 100_000;
+const TREE_FOLDS: usize = 4;
+/// A word is well said up to this score, or if it is among this share of the best.
+const WELL_SAID: f64 = 1.25;
+const BEST_SHARE: f64 = 0.3;
+/// How strongly a parameter is held to where it starts, in ratings.
+const RIDGE: f64 = 30.0;
+/// What the rating of a phone counts for, beside a word's at one cut.
+const PHONE_WEIGHT: f64 = 0.5;
+
+const EFFORT: Effort = Effort { steps: 60, gain: 1e-6 };
+
+struct Row<'a> {
+    example: &'a Example,
+    fold: usize,
+    word: Doubtful,
+    signs: Vec<Signs>,
+    target: Target,
+    clean: Above,
+    stakes: Vec<Stakes>,
+    /// The share of the scale that listeners take off each slot, where they rated its phone.
+    losses: Vec<Option<f64>>,
+    /// The number of errors in the best hypothesis.
+    errors: usize,
+}
+
+/// `examples` are in order.
+pub(super) fn fit(
+    mut parts: Parts,
+    params: &GraderParams,
+    examples: &[&Example],
+    progress: &mut dyn FnMut(usize, usize),
+) -> Result<Parts, Error> {
+    let input = input_of(examples.iter().map(|example| example.word()))?;
+    // Whole utterances are kept, since their words are each other's context.
+    let utterances = examples.chunk_by(|a, b| a.word().utterance().is_some() && a.word().utterance() == b.word().utterance());
+    let examples = Vec::from_iter(utterances.step_by(examples.len().div_ceil(MOST_WORDS)).flatten().copied());
+    let report = |example: &&Example| Reported::new(example.word(), input, &parts.comparer, parts.hears_stress()).ok();
+    let assessed = examples.iter().zip(parallel::map(&examples, report));
+    let (examples, reported): (Vec<&Example>, Vec<_>) =
+        assessed.filter_map(|(&example, own)| Some((example, (example.word(), own?)))).unzip();
+    let words = Vec::from_iter(examples.iter().map(|example| example.word()));
+    let fold_of = folds_of(&words, profile::FOLDS).ok_or(Error::NoExamples)?;
+
+    let mut scores = Vec::from_iter(examples.iter().map(|example| example.score()));
+    scores.sort_unstable_by(f64::total_cmp);
+    let well_said = WELL_SAID.max(scores[(BEST_SHARE * scores.len() as f64) as usize]);
+    let known = parts.recogniser.profile.clone().filter(|own| own.fits(words[0].heard()));
+    let (held_out, all) = count(input, &reported, &fold_of, |row| examples[row].score() <= well_said);
+    let has_own = scores.partition_point(|&score| score <= well_said) >= Profile::MIN_WORDS.max(known.as_ref().map_or(0, Profile::words) / 2);
+    let with_trees = params.grows_trees && examples.len() >= ENOUGH_FOR_TREES;
+    let placed = Vec::from_iter(examples.iter().zip(reported).zip(fold_of));
+    let rows = parallel::map_owned(placed, |((&example, (_, reported)), fold)| {
+        let profile = if has_own { held_out.get(fold) } else { known.as_ref() };
+        Row::new(&parts, example, reported, profile, fold, with_trees)
+    });
+    direction::check(rows.iter().map(|row| (row.errors, row.example)))?;
+    if scores.first() == scores.last() {
+        return Err(Error::NoExamples);
+    }
+    progress(1, 4);
+
+    let mut correlations = [None; 3];
+    if with_trees {
+        let stages = fit_stages(&rows, &parts, &mut correlations, &mut |done| progress(1 + done, 4));
+        parts.recogniser.fitted = Some((input, stages));
+    } else if parts.recogniser.stages(input).is_empty() {
+        let weights = &mut parts.recogniser.weights[input as usize];
+        *weights = fit_weights(&rows, *weights);
+    } else if let Some((_, stages)) = parts.recogniser.fitted.clone() {
+        parts.recogniser.fitted = Some((input, rescale(&rows, &parts, stages)));
+    }
+    if has_own && (with_trees || parts.recogniser.stages(input).is_empty()) {
+        parts.recogniser.profile = Some(Profile(Some(all.into())));
+    }
+    parts.training = Training {
+        words: rows.len(),
+        mispronounced: rows.iter().filter(|row| row.errors > 0).count(),
+        with_hypotheses: words.iter().filter(|word| word.heard().hypotheses().len() > 1).count(),
+        speakers: words.chunk_by(|a, b| a.speaker() == b.speaker()).filter(|own| own[0].speaker().is_some()).count(),
+        held_out: correlations,
+        recogniser: Some(input),
+        ..parts.training
+    };
+    progress(4, 4);
+    Ok(parts)
+}
+
+impl<'a> Row<'a> {
+    fn new(parts: &Parts, example: &'a Example, reported: Reported, profile: Option<&Profile>, fold: usize, with_trees: bool) -> Self {
+        let signs = reported.signs(example.word(), profile);
+        let errors = reported.findings.errors.iter().filter(|error| error.is_best).count();
+        let phones = reported.findings.placement.heard_indices().count();
+        let with_features = with_trees || !parts.recogniser.stages(reported.input).is_empty();
+        let word = Doubtful::new(parts, example.word(), reported, profile, with_features);
+        let (clean, stakes) = word.stakes(&parts.links[0], &PLAIN);
+        let rated = example.phone_scores().filter(|own| own.len() == phones).unwrap_or_default();
+        let loss = |slot: &crate::evidence::Slot| Some((rated.get(slot.index).filter(|_| slot.place == Place::Phone)? - 1.0) / 3.0);
+        Self {
+            example,
+            fold: fold % TREE_FOLDS,
+            losses: word.slots.iter().map(loss).collect(),
+            word,
+            signs,
+            target: Target::of(example.ratings()),
+            clean,
+            stakes,
+            errors,
+        }
+    }
+
+    fn above(&self, log_odds: &[f64]) -> Above {
+        combine(self.clean, self.stakes.iter().zip(log_odds).map(|(stakes, &own)| stakes.raised(own)))
+    }
+
+    /// The cross-entropy of the word's ratings at the three cuts, plus the squared error of its score.
+    fn loss(&self, log_odds: &[f64]) -> f64 {
+        let (above, target) = (self.above(log_odds), &self.target);
+        let gap = above.iter().sum::<f64>() - target.above.iter().sum::<f64>() / target.weight;
+        let entropy: f64 = (0..3).map(|k| cross_entropy(above[k], target.above[k] / target.weight)).sum();
+        target.weight * (entropy + gap * gap)
+    }
+
+    /// The same for the ratings of its phones.
+    fn phone_loss(&self, log_odds: &[f64]) -> f64 {
+        let one = |((stakes, &own), rated): ((&Stakes, &f64), &Option<f64>)| {
+            let (rated, predicted) = ((*rated)?, (link::score(stakes.raised(own)) - 1.0) / 3.0);
+            Some(cross_entropy(predicted, rated) + 6.0 * (predicted - rated).powi(2))
+        };
+        PHONE_WEIGHT * self.target.weight * self.stakes.iter().zip(log_odds).zip(&self.losses).filter_map(one).sum::<f64>()
+    }
+
+    /// What the trees are to learn of each phone: its own rating, or else its part of the word's.
+    ///
+    /// A word's rating says how much its phones lost in all, and the signs say which. On speechocean762,
+    /// a middling rating stands for about one faulty phone, and the worst for most of them.
+    fn phone_targets(&self) -> Vec<f64> {
+        let phones = || self.word.slots.iter().zip(&self.losses).filter(|own| own.0.place == Place::Phone);
+        if let Some(rated) = phones().map(|own| *own.1).collect() {
+            return rated;
+        }
+        let starts = Vec::from_iter(self.word.features.iter().map(|own| f64::from(own[0])));
+        let (lost, count) = ((self.example.score() - 1.0) / 3.0, starts.len() as f64);
+        let spread = 0.2 + 0.42 * lost.powi(4);
+        let total = lost * (spread * count + 0.7 * (1.0 - spread));
+        let shifted = |shift: f64| starts.iter().map(move |own| logistic(own + shift));
+        let halve = |[low, high]: [f64; 2], _| match low.midpoint(high) {
+            middle if shifted(middle).sum::<f64>() > total => [low, middle],
+            middle => [middle, high],
+        };
+        shifted((0..20).fold([-30.0, 30.0], halve)[0]).collect()
+    }
+}
+
+fn cross_entropy(predicted: f64, rated: f64) -> f64 {
+    let predicted = predicted.clamp(1e-9, 1.0 - 1e-9);
+    -rated * predicted.ln() - (1.0 - rated) * (1.0 - predicted).ln()
+}
+
+/// The few parameters that minimise the rows' summed `loss`, with a pull towards `prior`.
+fn least<const N: usize>(rows: &[Row], prior: [f64; N], loss: impl Fn(usize, &[f64; N]) -> f64 + Sync) -> [f64; N] {
+    const STEP: f64 = 1e-6;
+    // In batches, so that the sum is the same on any number of threads.
+    let batches = Vec::from_iter((0..rows.len()).step_by(1024));
+    let total = |at: [f64; N]| {
+        let batch = |&first: &usize| (first..rows.len().min(first + 1024)).map(|row| loss(row, &at)).sum::<f64>();
+        let pull: f64 = at.iter().zip(prior).map(|(own, prior)| (own - prior).powi(2)).sum();
+        parallel::map(&batches, batch).iter().sum::<f64>() + 0.5 * RIDGE * pull
+    };
+    let mut point = DVector::from_column_slice(&prior);
+    let reach = DVector::from_element(N, 1.0 / (RIDGE + 0.5 * rows.len() as f64));
+    minimise(&mut point, &reach, EFFORT, |point, gradient| {
+        let value = total(std::array::from_fn(|k| point[k]));
+        for (moved, slope) in gradient.iter_mut().enumerate() {
+            *slope = (total(std::array::from_fn(|k| point[k] + if k == moved { STEP } else { 0.0 })) - value) / STEP;
+        }
+        value
+    });
+    std::array::from_fn(|k| point[k].clamp(-100.0, 100.0))
+}
+
+fn fit_weights(rows: &[Row], prior: Signs) -> Signs {
+    let found = least(rows, prior.to_array(), |row, &at| {
+        let (row, weights) = (&rows[row], Signs::from_array(at).monotone());
+        let moved = |(own, signs): (&f64, &Signs)| own + signs.weigh(weights) - signs.weigh(prior);
+        let log_odds = SmallVec::<[f64; 16]>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved));
+        row.loss(&log_odds) + row.phone_loss(&log_odds)
+    });
+    Signs::from_array(found).monotone()
+}
+
+/// `stage`, scaled so that what its trees say of each row's `phones` gives the words' ratings.
+fn scaled(rows: &[Row], phones: &[Vec<f64>], stage: Stage) -> Stage {
+    let with = |&[slope, shift, gap_shift]: &[f64; 3]| Stage {
+        slope,
+        shift,
+        gap_shift,
+        forest: Default::default(),
+    };
+    let prior = [stage.slope, stage.shift, stage.gap_shift];
+    let found = least(rows, prior, |row, at| rows[row].loss(&rows[row].word.staged(&with(at), &phones[row])));
+    Stage {
+        forest: stage.forest,
+        ..with(&found)
+    }
+}
+
+/// The features of each row's phones, at one level of context. `own` are the rows' tallies alone.
+fn features_at(rows: &[Row], own: &[Tally], level: ContextLevel, parts: &Parts) -> Option<Vec<Vec<Features>>> {
+    let words = Vec::from_iter(rows.iter().map(|row| row.example.word()));
+    let contexts = match level {
+        ContextLevel::Word => vec![Context::NONE; rows.len()],
+        _ => contexts(&words, own, level),
+    };
+    let features = |(row, context): (&Row, &Context)| {
+        let covariates = covariates([0.0; 2], context, parts.typical);
+        row.word.features.iter().map(|&own| stage::in_context(own, &covariates, row.word.delivery)).collect()
+    };
+    let has_level = 2 * contexts.iter().filter(|context| context.level() == level).count() > rows.len();
+    has_level.then(|| rows.iter().zip(&contexts).map(features).collect())
+}
+
+fn tallies(rows: &[Row], phones: &[Vec<f64>], stage: &Stage) -> Vec<Tally> {
+    let tally = |(row, phones): (&Row, &Vec<f64>)| {
+        let log_odds = row.word.staged(stage, phones);
+        Tally::of(link::score(row.above(&log_odds)), any_fault(&log_odds))
+    };
+    rows.iter().zip(phones).map(tally).collect()
+}
+
+/// A stage for each level of context that most words have, and its r on them all when held out.
+fn fit_stages(rows: &[Row], parts: &Parts, correlations: &mut [Option<f64>; 3], progress: &mut dyn FnMut(usize)) -> Vec<Stage> {
+    let targets = parallel::map(rows, Row::phone_targets);
+    let (mut stages, mut alone): (Vec<Stage>, _) = (Vec::new(), Vec::new());
+    for (index, level) in ContextLevel::ALL.into_iter().enumerate() {
+        let Some(features) = features_at(rows, &alone, level, parts) else {
+            stages.extend(stages.last().cloned());
+            continue;
+        };
+        // The last is of no fold, and so learns from all.
+        let mut forests = parallel::map(&Vec::from_iter(0..=TREE_FOLDS), |&fold| {
+            let kept = rows.iter().zip(features.iter().zip(&targets)).filter(|own| own.0.fold != fold);
+            let phones = kept.flat_map(|(_, (features, targets))| features.iter().zip(targets.iter().copied()));
+            boost(&Vec::from_iter(phones), if index == 0 { ALONE } else { FEATURES })
+        });
+        let held_out = |(row, features): (&Row, &Vec<Features>)| Vec::from_iter(features.iter().map(|own| stage::ask(&forests[row.fold], own)));
+        let phones = Vec::from_iter(rows.iter().zip(&features).map(held_out));
+        let unscaled = Stage {
+            forest: forests.pop().unwrap_or_default(),
+            slope: 1.2,
+            shift: 0.7,
+            gap_shift: 0.0,
+        };
+        let stage = scaled(rows, &phones, unscaled);
+        let own = tallies(rows, &phones, &stage);
+        let (scores, rated): (Vec<f64>, Vec<f64>) = own.iter().zip(rows).map(|(own, row)| (own.sums()[0], row.example.score())).unzip();
+        correlations[index] = Correlation::pearson(&scores, &rated).ok().map(|found| found.r());
+        if index == 0 {
+            alone = own;
+        }
+        stages.push(stage);
+        progress(index + 1);
+    }
+    stages
+}
+
+/// The stages of an earlier fit, with their trees as they are, scaled to new ratings.
+fn rescale(rows: &[Row], parts: &Parts, stages: Vec<Stage>) -> Vec<Stage> {
+    let mut alone = Vec::new();
+    let rescale = |(stage, level): (Stage, ContextLevel)| {
+        let Some(features) = features_at(rows, &alone, level, parts) else {
+            return stage;
+        };
+        let phones = Vec::from_iter(features.iter().map(|row| row.iter().map(|own| stage::ask(&stage.forest, own)).collect()));
+        let stage = scaled(rows, &phones, stage);
+        if level == ContextLevel::Word {
+            alone = tallies(rows, &phones, &stage);
+        }
+        stage
+    };
+    stages.into_iter().zip(ContextLevel::ALL).map(rescale).collect()
+}
