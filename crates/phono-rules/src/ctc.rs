@@ -6,8 +6,8 @@
 
 mod band;
 mod error;
+mod goodness;
 mod lattice;
-mod peak;
 mod posteriors;
 mod recognition;
 mod slot;
@@ -16,6 +16,7 @@ mod viterbi;
 mod vocabulary;
 
 pub use error::CtcError;
+pub use goodness::Goodness;
 pub use posteriors::Posteriors;
 pub use recognition::{RecognisedWord, Recognition};
 pub use slot::Slot;

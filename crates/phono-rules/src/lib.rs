@@ -23,7 +23,7 @@ pub use alignment::{
     AlignError, Aligner, Alignment, Column, Costs, MAX_PHONES, Op, PhoneticCosts, UnitCosts,
 };
 pub use comparison::{Comparer, Comparison, Forgiven, MisplacedStress, WordContext};
-pub use ctc::{CtcError, Posteriors, RecognisedWord, Recognition, Slot, Vocabulary};
+pub use ctc::{CtcError, Goodness, Posteriors, RecognisedWord, Recognition, Slot, Vocabulary};
 pub use edit::{Edit, MisplacedEdit};
 pub use lexicon::{EntryError, Lexicon, LexiconError, PromptWord};
 pub use notation::{MAX_ACCEPTED, Notation, ParseError, RenderError, UnknownNotation};

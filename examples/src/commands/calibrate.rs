@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use capt_eval::SimulatedStudy;
 use clap::Parser;
-use gradation_models::{Feedback, Grader, Input, Profile, Word};
+use gradation_models::{Grader, Input, Profile, Word};
 use phono_rules::Lexicon;
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ use crate::output::{TextTable, percent, write_json};
 use crate::posteriors::PosteriorOptions;
 use crate::program::note;
 use crate::progress::Progress;
-use crate::prompt::read_lexicon;
+use crate::prompt::{feedback, read_lexicon};
 use crate::save::{check_target, write_file};
 use crate::sentences::{Source, has_sentences};
 use crate::table::Table;
@@ -62,9 +62,9 @@ struct Summary {
     words: usize,
     /// For each phone.
     error_rate: Option<f64>,
-    /// The share of these words that is flagged, with the typical profile and with their own.
+    /// The share of these words that is flagged, with the typical profile and held out of their own.
     flagged_before: f64,
-    flagged: f64,
+    flagged: Option<f64>,
     false_alarms: Vec<FalseAlarm>,
     out: Option<String>,
 }
@@ -89,24 +89,22 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         None if vocabulary.is_some() => bail!("--posteriors needs a TABLE.csv with the prompts"),
         None => (simulate()?, "the simulated words".to_owned()),
     };
-    let (grader, feedback) = (Grader::english().with_comparer(args.policy.comparer()), Feedback::new().with_lexicon(&lexicon));
+    let grader = Grader::english().with_comparer(args.policy.comparer());
+    let feedback = feedback(&lexicon, args.hypotheses.is_none() || args.lexicon.is_some());
     let profile = Profile::fit(&words, &grader, &feedback).context(source)?;
     if let Some(path) = &args.out {
         write_file(path, profile.to_json() + "\n")?;
     }
 
-    let flagged = |profile: &Profile| {
-        let grader = grader.clone().with_profile(profile.clone());
-        let is_flagged = |word: &&Word| grader.grade(word).is_ok_and(|own| !feedback.flagged(word, &own).is_empty());
-        words.iter().filter(is_flagged).count() as f64 / words.len() as f64
-    };
+    let typical = grader.with_profile(Profile::typical());
+    let is_flagged = |word: &&Word| typical.grade(word).is_ok_and(|own| !feedback.flagged(word, &own).is_empty());
     let commonest = profile.false_alarms().into_iter().take(COMMONEST);
     let summary = Summary {
         input: profile.input(),
         words: profile.words(),
         error_rate: profile.error_rate(),
-        flagged_before: flagged(&Profile::typical()),
-        flagged: flagged(&profile),
+        flagged_before: words.iter().filter(is_flagged).count() as f64 / profile.words() as f64,
+        flagged: profile.flagged().map(f64::from),
         false_alarms: Vec::from_iter(commonest.map(|(target, said, count)| FalseAlarm {
             error: format!("{} → {said}", target.map_or("0", |own| own.name())),
             count,
@@ -157,7 +155,7 @@ fn print(summary: &Summary, out: &mut dyn Write) -> Result<()> {
         ("well-said words", summary.words.to_string()),
         ("phones that it gets wrong", percent(summary.error_rate)),
         ("words flagged with the typical profile", percent(summary.flagged_before)),
-        ("with this one, in sample", percent(summary.flagged)),
+        ("with this one, held out", percent(summary.flagged)),
         ("saved to", summary.out.clone().unwrap_or("nowhere; pass --out".into())),
     ] {
         table.row([name, &value]);

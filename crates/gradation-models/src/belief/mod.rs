@@ -7,6 +7,7 @@ pub(crate) mod forest;
 pub(crate) mod profile;
 pub(crate) mod readings;
 pub(crate) mod signs;
+pub(crate) mod sites;
 pub(crate) mod stage;
 
 use serde::{Deserialize, Serialize};
@@ -14,17 +15,35 @@ use serde::{Deserialize, Serialize};
 use crate::evidence::{Heard, Input};
 use profile::Profile;
 use signs::{Signs, TYPICAL};
+use sites::SiteMeans;
 use stage::Stage;
 
 /// All that a grader knows about recognisers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Recogniser {
-    /// The weight of each sign of an error, by [`Input`].
-    pub weights: [Signs; 4],
+    /// The weight of each sign of an error, by [`Input`]: for the typical profile, and for a fitted one.
+    pub weights: [[Signs; 2]; 4],
     pub profile: Option<Profile>,
-    /// The input that ratings were learnt on, with a stage for each level of context, narrowest first.
-    pub fitted: Option<(Input, Vec<Stage>)>,
+    pub fitted: Option<Fitted>,
+}
+
+/// What many ratings taught about one recogniser.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fitted {
+    pub input: Input,
+    /// The share of the scale that the learners lost on each phone.
+    pub difficulty: SiteMeans,
+    /// For each level of context, narrowest first.
+    pub stages: [Option<Stage>; 3],
+}
+
+impl Fitted {
+    /// The stage with the most context, up to `level`.
+    pub fn stage(&self, level: usize) -> Option<&Stage> {
+        self.stages[..=level].iter().flatten().next_back()
+    }
 }
 
 impl Default for Recogniser {
@@ -47,9 +66,9 @@ impl Recogniser {
         }
     }
 
-    /// The stages that ratings gave for an input.
-    pub fn stages(&self, input: Input) -> &[Stage] {
-        self.fitted.as_ref().filter(|own| own.0 == input).map_or(&[], |own| &own.1)
+    /// What ratings taught about an input.
+    pub fn fitted(&self, input: Input) -> Option<&Fitted> {
+        self.fitted.as_ref().filter(|own| own.input == input)
     }
 }
 

@@ -15,7 +15,7 @@ const FAINT: f64 = 4.0;
 
 /// A typical recogniser's hypotheses seldom give an error log odds of more than this. Beyond it
 /// they count in full, so that belief reaches certainty when the hypotheses do.
-const SUREST: f64 = 2.5;
+const SUREST: f64 = 4.0;
 
 macro_rules! signs {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -70,8 +70,8 @@ signs! {
     others_familiar,
 }
 
-/// By [`Input`]. `data/README.md` says how they are fitted.
-pub(crate) const TYPICAL: [Signs; 4] = [ONE_BEST, HYPOTHESES, SCORES, POSTERIORS];
+/// By [`Input`], for the typical profile and for a fitted one. `data/README.md` says how they are fitted.
+pub(crate) const TYPICAL: [[Signs; 2]; 4] = [ONE_BEST, HYPOTHESES, [SCORES; 2], POSTERIORS];
 
 const NONE: Signs = Signs {
     constant: 0.0,
@@ -89,9 +89,9 @@ const NONE: Signs = Signs {
     others_familiar: 0.0,
 };
 
-const ONE_BEST: Signs = Signs { constant: -4.25, gap: -0.68, weakness: 2.87, others: 0.61, familiar: -0.21, others_familiar: -0.21, ..NONE };
+const ONE_BEST: [Signs; 2] = [Signs { constant: -4.29, gap: -0.24, weakness: 3.01, others: 0.96, ..NONE }, Signs { constant: -4.25, gap: -0.68, weakness: 2.88, others: 0.61, familiar: -0.21, others_familiar: -0.21, ..NONE }];
 
-const HYPOTHESES: Signs = Signs { constant: -5.67, gap: -0.19, in_favour: 2.24, weakness: 3.72, others: 0.50, doubt: 3.38, familiar: -0.45, others_familiar: -0.46, ..NONE };
+const HYPOTHESES: [Signs; 2] = [Signs { constant: -5.92, gap: 0.23, weakness: 4.74, others: 1.26, doubt: 2.95, ..NONE }, Signs { constant: -5.67, gap: -0.21, in_favour: 2.50, weakness: 3.46, others: 0.53, doubt: 3.53, familiar: -0.45, others_familiar: -0.47, ..NONE }];
 
 /// Tools' scores share no scale, so these are not fitted. They take a score for a probability, and
 /// divide the odds of an error by about eight, since a recogniser invents more errors than it hides.
@@ -104,7 +104,7 @@ const SCORES: Signs = Signs {
     ..NONE
 };
 
-const POSTERIORS: Signs = Signs { constant: -3.94, gap: -2.74, against: 0.25, weakness: 2.29, others: 0.46, crowded: 1.30, added: 0.44, halting: 2.31, usual_weakness: -1.40, familiar: -0.11, others_familiar: -0.16, ..NONE };
+const POSTERIORS: [Signs; 2] = [Signs { constant: -3.86, gap: -3.39, against: 0.28, in_favour: 0.10, weakness: 1.97, others: 1.04, crowded: 1.88, added: 0.77, halting: 2.64, ..NONE }, Signs { constant: -3.92, gap: -3.18, against: 0.25, weakness: 2.27, others: 0.46, crowded: 1.44, added: 0.59, halting: 2.29, usual_weakness: -1.40, familiar: -0.11, others_familiar: -0.16, ..NONE }];
 
 impl Signs {
     /// These weights, with none that would let more evidence of an error lower the belief in it, or a
@@ -132,8 +132,8 @@ impl Signs {
 /// What the weights do not cover: the profile's caution, or without one the surest hypotheses.
 pub(crate) fn offset(slot: &Slot, input: Input, profile: Option<&Profile>) -> f64 {
     match (profile.and_then(Profile::habits), input) {
-        (Some(habits), _) => -habits.caution,
-        (None, Input::Hypotheses) => 1.5 * (slot.log_odds - SUREST).max(0.0),
+        (Some(habits), _) => -habits.caution * slot.wrong,
+        (None, Input::Hypotheses) => 2.0 * (slot.log_odds - SUREST).max(0.0),
         _ => 0.0,
     }
 }

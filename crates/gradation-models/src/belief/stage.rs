@@ -3,13 +3,15 @@
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::forest::Forest;
+use super::profile::slot_site;
 use super::signs::Signs;
+use super::sites::SiteMeans;
 use crate::evidence::{Delivery, Findings, Place, Slot, Word};
 use crate::severity::link::COVARIATES;
 
 /// The features of a phone within its word, and then with those of the context. Their order is part
 /// of the stored format.
-pub(crate) const ALONE: usize = 28;
+pub(crate) const ALONE: usize = 33;
 pub(crate) const FEATURES: usize = ALONE + 12;
 
 pub(crate) type Features = [f32; FEATURES];
@@ -53,6 +55,7 @@ pub(crate) fn features(word: &Word, findings: &Findings, slots: &[Slot], signs: 
         mean(&|at| signs[at].usual_weakness),
         mean(&|at| slots[at].log_odds.clamp(-15.0, 15.0)),
         word.heard().seconds().map_or(0.0, |own| (own.end - own.start) / phones.len() as f64),
+        mean(&|at| slots[at].trace[1]),
     ];
     let said = Vec::from_iter(findings.placement.heard_indices());
     let of_phone = |(order, &at): (usize, &usize)| {
@@ -94,10 +97,25 @@ pub(crate) fn features(word: &Word, findings: &Findings, slots: &[Slot], signs: 
             whole[2] - whole[3],
             whole[4],
             whole[5],
+            whole[6],
+            slot.trace[0],
+            slot.trace[1],
+            0.0,
+            0.0,
         ];
         std::array::from_fn(|k| alone.get(k).map_or(0.0, |&own| own as f32))
     };
     phones.iter().enumerate().map(of_phone).collect()
+}
+
+/// Adds the last two features of a word's phones: how difficult each is, and how difficult they all are.
+pub(crate) fn add_difficulty(features: &mut [Features], word: &Word, slots: &[Slot], difficulty: &SiteMeans) {
+    let phones = slots.iter().filter(|slot| slot.place == Place::Phone);
+    for (own, slot) in features.iter_mut().zip(phones) {
+        own[ALONE - 2] = difficulty.excess(slot_site(word, slot)) as f32;
+    }
+    let mean = features.iter().map(|own| own[ALONE - 2]).sum::<f32>() / features.len() as f32;
+    features.iter_mut().for_each(|own| own[ALONE - 1] = mean);
 }
 
 /// Adds the features of the context: how the other words went, and the sentence's timing.

@@ -10,7 +10,7 @@ use crate::error::Error;
 const NAMED: usize = 2;
 /// Below these log odds of an error, its name does not matter, and an empty gap is dropped.
 const NEGLIGIBLE: f64 = -6.0;
-/// No log odds or goodness is further from 0.
+/// No log odds or peak is further from 0.
 const BOUND: f32 = 60.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,9 @@ pub(crate) struct FrameSlot {
     pub is_heard: bool,
     /// Of an error, against what is expected or forgiven.
     pub log_odds: f32,
-    pub goodness: f32,
+    /// Its [`Goodness`](phono_rules::Goodness): the peak, and then the frames and the purity.
+    pub peak: f32,
+    pub trace: [f32; 2],
     /// The likeliest errors, each with its share of all.
     pub errors: SmallVec<[(Outcome, f32); NAMED]>,
 }
@@ -60,7 +62,7 @@ impl Frames {
         Error::length("heard phones with posteriors", heard.len(), count(|slot| slot.is_heard))?;
         let is_sound = |slot: &FrameSlot| {
             slot.log_odds.abs() <= BOUND
-                && (-BOUND..=0.0).contains(&slot.goodness)
+                && (-BOUND..=0.0).contains(&slot.peak)
                 && slot.errors.iter().all(|own| own.1 >= 0.0)
                 && slot.errors.iter().map(|own| own.1).sum::<f32>() < 1.001
         };
@@ -89,7 +91,8 @@ impl FrameSlot {
             is_gap,
             is_heard,
             log_odds: (log_odds as f32).clamp(-BOUND, BOUND),
-            goodness: (slot.goodness as f32).max(-BOUND),
+            peak: (slot.goodness.peak as f32).max(-BOUND),
+            trace: [slot.goodness.frames as f32, slot.goodness.purity as f32],
             errors: named.map(|own| (own.0, (own.1 / wrong) as f32)).collect(),
         })
     }

@@ -33,6 +33,8 @@ pub(crate) struct Slot {
     pub wrong: f64,
     /// How little trace there is of what is expected: 0 for a clear one, and about 1 for none.
     pub weakness: f64,
+    /// From posteriors, the frames and the purity of its [`Goodness`](phono_rules::Goodness).
+    pub trace: [f64; 2],
     /// Indices into [`Findings::errors`], each with its share. For a phone they sum to 1.
     pub errors: SmallVec<[(u32, f64); 3]>,
 }
@@ -46,6 +48,7 @@ impl Slot {
             log_odds: 0.0,
             wrong: 0.0,
             weakness: 0.0,
+            trace: [0.0; 2],
             errors: SmallVec::new(),
         }
     }
@@ -142,7 +145,8 @@ fn of_frames(word: &Word, frames: &Frames, findings: &mut Findings, comparer: &C
         (index, added) = if own.is_gap { (index, added + 1) } else { (index + 1, 0) };
         slot.log_odds = own.log_odds.into();
         slot.wrong = 1.0 / (1.0 + (-slot.log_odds).exp());
-        slot.weakness = (-f64::from(own.goodness) / 3.0).ln_1p();
+        slot.weakness = (-f64::from(own.peak) / 3.0).ln_1p();
+        slot.trace = own.trace.map(f64::from);
         for &(outcome, share) in &own.errors {
             let number = findings.error_at(word, &slot, outcome, comparer);
             slot.errors.extend(number.map(|number| (number, share.into())));

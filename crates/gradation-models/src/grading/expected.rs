@@ -92,12 +92,15 @@ impl Doubtful {
     pub fn new(parts: &Parts, word: &Word, reported: Reported, profile: Option<&Profile>, with_features: bool) -> Self {
         let (input, signs) = (reported.input, reported.signs(word, profile));
         let Reported { findings, slots, .. } = reported;
-        let weights = parts.recogniser.weights[input as usize];
+        let weights = parts.recogniser.weights[input as usize][usize::from(profile.and_then(Profile::habits).is_some())];
         let mut log_odds = Vec::from_iter(signs.iter().map(|own| own.weigh(weights)));
-        let features = match with_features {
+        let mut features = match with_features {
             true => stage::features(word, &findings, &slots, &signs, &log_odds),
             false => Vec::new(),
         };
+        if let Some(fitted) = parts.recogniser.fitted(input) {
+            stage::add_difficulty(&mut features, word, &slots, &fitted.difficulty);
+        }
         for (own, slot) in log_odds.iter_mut().zip(&slots) {
             *own += offset(slot, input, profile);
         }
@@ -165,8 +168,8 @@ impl Doubtful {
     /// The word's probabilities, the log odds of each slot, and the score of each.
     fn grade(&self, parts: &Parts, context: &Context) -> (Above, Vec<f64>, Vec<f64>) {
         let in_context = covariates([0.0; 2], context, parts.typical);
-        let stages = parts.recogniser.stages(self.input);
-        let Some(stage) = stages.get(context.level() as usize).or(stages.last()) else {
+        let fitted = parts.recogniser.fitted(self.input);
+        let Some(stage) = fitted.and_then(|own| own.stage(context.level() as usize)) else {
             let (clean, stakes) = self.stakes(&parts.links[context.level() as usize], &in_context);
             let raised = Vec::from_iter(stakes.iter().zip(&self.log_odds).map(|(own, &odds)| own.raised(odds)));
             let scores = raised.iter().copied().map(link::score).collect();
@@ -182,10 +185,10 @@ impl Doubtful {
         (above, log_odds, self.slots.iter().map(score).collect())
     }
 
-    /// The same word, with the log odds of every slot lowered.
+    /// The same word, with every error believed less.
     pub fn lowered(&self, caution: f64) -> Self {
         Self {
-            log_odds: self.log_odds.iter().map(|own| own - caution).collect(),
+            log_odds: self.log_odds.iter().zip(&self.slots).map(|(own, slot)| own - caution * slot.wrong).collect(),
             ..self.clone()
         }
     }

@@ -192,7 +192,7 @@ impl Parts {
         };
         if let Some((input, profile)) = self.recogniser.input(word.heard()).filter(|own| !is_pooled(own)) {
             let reported = Reported::new(word, input, &self.comparer, self.hears_stress())?;
-            let is_fitted = !self.recogniser.stages(input).is_empty();
+            let is_fitted = self.recogniser.fitted(input).is_some();
             return Ok(Weighed::Doubtful(Doubtful::new(self, word, reported, profile, is_fitted).into()));
         }
         let (findings, belief) = self.analyse(word)?;

@@ -10,7 +10,7 @@ use crate::evidence::Timing;
 /// A recogniser leaves this share of the scale in doubt on phones that are plainly right.
 const FLOOR: f64 = 0.02;
 /// Listeners mind the first errors most: accuracy falls with the log of this plus the mean loss.
-const FIRST_ERRORS: f64 = 0.25;
+const FIRST_ERRORS: f64 = 0.1;
 /// What each phone of an added word costs, as a share of the scale.
 const ADDED: f64 = 0.5;
 

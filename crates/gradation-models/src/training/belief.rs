@@ -16,12 +16,13 @@ use super::folds::folds_of;
 use super::minimise::{Effort, minimise};
 use super::params::GraderParams;
 use super::profile::{self, count, input_of};
-use crate::belief::logistic;
-use crate::belief::profile::Profile;
+use crate::belief::{Fitted, logistic};
+use crate::belief::profile::{Profile, slot_site};
+use crate::belief::sites::SiteMeans;
 use crate::belief::signs::Signs;
 use crate::belief::stage::{self, ALONE, FEATURES, Features, Stage};
 use crate::error::Error;
-use crate::evidence::Place;
+use crate::evidence::{Input, Place, Slot};
 use crate::grading::context::{Context, ContextLevel, Tally};
 use crate::grading::expected::{Above, Doubtful, Reported, Stakes, any_fault, combine};
 use crate::grading::grader::{Parts, covariates};
@@ -81,12 +82,15 @@ pub(super) fn fit(
     let well_said = WELL_SAID.max(scores[(BEST_SHARE * scores.len() as f64) as usize]);
     let known = parts.recogniser.profile.clone().filter(|own| own.fits(words[0].heard()));
     let (held_out, all) = count(input, &reported, &fold_of, |row| examples[row].score() <= well_said);
-    let has_own = scores.partition_point(|&score| score <= well_said) >= Profile::MIN_WORDS.max(known.as_ref().map_or(0, Profile::words) / 2);
     let with_trees = params.grows_trees && examples.len() >= ENOUGH_FOR_TREES;
+    // Too few words for new trees only rescale earlier ones, which keep the profile that they grew with.
+    let earlier = parts.recogniser.fitted(input).filter(|_| !with_trees).cloned();
+    let enough = Profile::MIN_WORDS.max(known.as_ref().map_or(0, Profile::words) / 2);
+    let has_own = earlier.is_none() && known != Some(Profile::typical()) && all.words >= enough;
     let placed = Vec::from_iter(examples.iter().zip(reported).zip(fold_of));
-    let rows = parallel::map_owned(placed, |((&example, (_, reported)), fold)| {
+    let mut rows = parallel::map_owned(placed, |((&example, (_, reported)), fold)| {
         let profile = if has_own { held_out.get(fold) } else { known.as_ref() };
-        Row::new(&parts, example, reported, profile, fold, with_trees)
+        Row::new(&parts, example, reported, profile, fold, with_trees || earlier.is_some())
     });
     direction::check(rows.iter().map(|row| (row.errors, row.example)))?;
     if scores.first() == scores.last() {
@@ -95,16 +99,16 @@ pub(super) fn fit(
     progress(1, 4);
 
     let mut correlations = [None; 3];
-    if with_trees {
-        let stages = fit_stages(&rows, &parts, &mut correlations, &mut |done| progress(1 + done, 4));
-        parts.recogniser.fitted = Some((input, stages));
-    } else if parts.recogniser.stages(input).is_empty() {
-        let weights = &mut parts.recogniser.weights[input as usize];
+    if let Some(fitted) = earlier {
+        parts.recogniser.fitted = Some(rescale(&rows, &parts, fitted));
+    } else if with_trees {
+        parts.recogniser.fitted = Some(fit_stages(&mut rows, input, &parts, &mut correlations, &mut |done| progress(1 + done, 4)));
+    } else {
+        let is_profiled = has_own || known.is_some_and(|own| own.words() > 0);
+        let weights = &mut parts.recogniser.weights[input as usize][usize::from(is_profiled)];
         *weights = fit_weights(&rows, *weights);
-    } else if let Some((_, stages)) = parts.recogniser.fitted.clone() {
-        parts.recogniser.fitted = Some((input, rescale(&rows, &parts, stages)));
     }
-    if has_own && (with_trees || parts.recogniser.stages(input).is_empty()) {
+    if has_own {
         parts.recogniser.profile = Some(Profile(Some(all.into())));
     }
     parts.training = Training {
@@ -121,18 +125,17 @@ pub(super) fn fit(
 }
 
 impl<'a> Row<'a> {
-    fn new(parts: &Parts, example: &'a Example, reported: Reported, profile: Option<&Profile>, fold: usize, with_trees: bool) -> Self {
+    fn new(parts: &Parts, example: &'a Example, reported: Reported, profile: Option<&Profile>, fold: usize, with_features: bool) -> Self {
         let signs = reported.signs(example.word(), profile);
         let errors = reported.findings.errors.iter().filter(|error| error.is_best).count();
         let phones = reported.findings.placement.heard_indices().count();
-        let with_features = with_trees || !parts.recogniser.stages(reported.input).is_empty();
         let word = Doubtful::new(parts, example.word(), reported, profile, with_features);
         let (clean, stakes) = word.stakes(&parts.links[0], &PLAIN);
         let rated = example.phone_scores().filter(|own| own.len() == phones).unwrap_or_default();
-        let loss = |slot: &crate::evidence::Slot| Some((rated.get(slot.index).filter(|_| slot.place == Place::Phone)? - 1.0) / 3.0);
+        let loss = |slot: &Slot| Some((rated.get(slot.index).filter(|_| slot.place == Place::Phone)? - 1.0) / 3.0);
         Self {
             example,
-            fold: fold % TREE_FOLDS,
+            fold,
             losses: word.slots.iter().map(loss).collect(),
             word,
             signs,
@@ -166,17 +169,22 @@ impl<'a> Row<'a> {
 
     /// What the trees are to learn of each phone: its own rating, or else its part of the word's.
     ///
-    /// A word's rating says how much its phones lost in all, and the signs say which. On speechocean762,
-    /// a middling rating stands for about one faulty phone, and the worst for most of them.
+    /// A word's rating says how much its phones lost in all, and the signs say which. The numbers are
+    /// fitted to the training words of speechocean762: a middling rating stands for about one faulty
+    /// phone, the worst for most of them, and the first phone is the least likely.
     fn phone_targets(&self) -> Vec<f64> {
         let phones = || self.word.slots.iter().zip(&self.losses).filter(|own| own.0.place == Place::Phone);
         if let Some(rated) = phones().map(|own| *own.1).collect() {
             return rated;
         }
-        let starts = Vec::from_iter(self.word.features.iter().map(|own| f64::from(own[0])));
-        let (lost, count) = ((self.example.score() - 1.0) / 3.0, starts.len() as f64);
-        let spread = 0.2 + 0.42 * lost.powi(4);
-        let total = lost * (spread * count + 0.7 * (1.0 - spread));
+        let (lost, count) = ((self.example.score() - 1.0) / 3.0, self.word.features.len());
+        let blame = |(index, own): (usize, &Features)| {
+            let place = if index == 0 { -0.8 } else { 0.3 * f64::from(index + 1 == count) };
+            0.6 * f64::from(own[0]) + place
+        };
+        let starts = Vec::from_iter(self.word.features.iter().enumerate().map(blame));
+        let spread = 0.29 + 0.35 * lost.powi(4);
+        let total = lost * (spread * count as f64 + 0.45 * (1.0 - spread));
         let shifted = |shift: f64| starts.iter().map(move |own| logistic(own + shift));
         let halve = |[low, high]: [f64; 2], _| match low.midpoint(high) {
             middle if shifted(middle).sum::<f64>() > total => [low, middle],
@@ -263,21 +271,31 @@ fn tallies(rows: &[Row], phones: &[Vec<f64>], stage: &Stage) -> Vec<Tally> {
 }
 
 /// A stage for each level of context that most words have, and its r on them all when held out.
-fn fit_stages(rows: &[Row], parts: &Parts, correlations: &mut [Option<f64>; 3], progress: &mut dyn FnMut(usize)) -> Vec<Stage> {
+fn fit_stages(rows: &mut [Row], input: Input, parts: &Parts, correlations: &mut [Option<f64>; 3], progress: &mut dyn FnMut(usize)) -> Fitted {
     let targets = parallel::map(rows, Row::phone_targets);
-    let (mut stages, mut alone): (Vec<Stage>, _) = (Vec::new(), Vec::new());
+    // The last is of no fold, and so counts all.
+    let mut difficulties = parallel::map(&Vec::from_iter(0..=profile::FOLDS), |&fold| {
+        let mut means = SiteMeans::default();
+        for (row, targets) in rows.iter().zip(&targets).filter(|own| own.0.fold != fold) {
+            let phones = row.word.slots.iter().filter(|slot| slot.place == Place::Phone);
+            phones.zip(targets).for_each(|(slot, &lost)| means.add(slot_site(row.example.word(), slot), lost));
+        }
+        means
+    });
+    for row in rows.iter_mut() {
+        stage::add_difficulty(&mut row.word.features, row.example.word(), &row.word.slots, &difficulties[row.fold]);
+    }
+    let (rows, mut stages, mut alone) = (&*rows, [None, None, None], Vec::new());
     for (index, level) in ContextLevel::ALL.into_iter().enumerate() {
         let Some(features) = features_at(rows, &alone, level, parts) else {
-            stages.extend(stages.last().cloned());
             continue;
         };
-        // The last is of no fold, and so learns from all.
         let mut forests = parallel::map(&Vec::from_iter(0..=TREE_FOLDS), |&fold| {
-            let kept = rows.iter().zip(features.iter().zip(&targets)).filter(|own| own.0.fold != fold);
+            let kept = rows.iter().zip(features.iter().zip(&targets)).filter(|own| own.0.fold % TREE_FOLDS != fold);
             let phones = kept.flat_map(|(_, (features, targets))| features.iter().zip(targets.iter().copied()));
             boost(&Vec::from_iter(phones), if index == 0 { ALONE } else { FEATURES })
         });
-        let held_out = |(row, features): (&Row, &Vec<Features>)| Vec::from_iter(features.iter().map(|own| stage::ask(&forests[row.fold], own)));
+        let held_out = |(row, features): (&Row, &Vec<Features>)| Vec::from_iter(features.iter().map(|own| stage::ask(&forests[row.fold % TREE_FOLDS], own)));
         let phones = Vec::from_iter(rows.iter().zip(&features).map(held_out));
         let unscaled = Stage {
             forest: forests.pop().unwrap_or_default(),
@@ -292,25 +310,28 @@ fn fit_stages(rows: &[Row], parts: &Parts, correlations: &mut [Option<f64>; 3], 
         if index == 0 {
             alone = own;
         }
-        stages.push(stage);
+        stages[index] = Some(stage);
         progress(index + 1);
     }
-    stages
+    Fitted {
+        input,
+        difficulty: difficulties.pop().unwrap_or_default(),
+        stages,
+    }
 }
 
 /// The stages of an earlier fit, with their trees as they are, scaled to new ratings.
-fn rescale(rows: &[Row], parts: &Parts, stages: Vec<Stage>) -> Vec<Stage> {
-    let mut alone = Vec::new();
-    let rescale = |(stage, level): (Stage, ContextLevel)| {
-        let Some(features) = features_at(rows, &alone, level, parts) else {
-            return stage;
+fn rescale(rows: &[Row], parts: &Parts, mut fitted: Fitted) -> Fitted {
+    let mut alone = vec![Tally::default(); rows.len()];
+    for (stage, level) in fitted.stages.iter_mut().zip(ContextLevel::ALL) {
+        let (Some(stage), Some(features)) = (stage, features_at(rows, &alone, level, parts)) else {
+            continue;
         };
         let phones = Vec::from_iter(features.iter().map(|row| row.iter().map(|own| stage::ask(&stage.forest, own)).collect()));
-        let stage = scaled(rows, &phones, stage);
+        *stage = scaled(rows, &phones, stage.clone());
         if level == ContextLevel::Word {
-            alone = tallies(rows, &phones, &stage);
+            alone = tallies(rows, &phones, stage);
         }
-        stage
-    };
-    stages.into_iter().zip(ContextLevel::ALL).map(rescale).collect()
+    }
+    fitted
 }

@@ -9,12 +9,12 @@ const BINS: usize = 32;
 /// The share of each Newton step that is taken.
 const RATE: f32 = 0.06;
 /// Keeps a leaf with few rows near zero.
-const RIDGE: f32 = 20.0;
+const RIDGE: f32 = 8.0;
 /// Each question is the best about so many features, drawn at random.
-const DRAWN: usize = 5;
+const DRAWN: usize = 3;
 /// A tree for so many rows, up to a most.
-const ROWS_A_TREE: usize = 100;
-const MOST_TREES: usize = 350;
+const ROWS_A_TREE: usize = 75;
+const MOST_TREES: usize = 400;
 
 /// Fits targets from 0 to 1, on the first `width` features.
 pub(super) fn boost(rows: &[(&Features, f64)], width: usize) -> Forest {

@@ -12,12 +12,17 @@ use crate::grading::context::Context;
 use crate::grading::expected::{Doubtful, Reported};
 use crate::grading::grader::{Grader, Parts};
 use crate::parallel;
+use crate::scale::Probability;
 
 /// Each word is judged by the habits of the others, which are counted this many times over.
 pub(super) const FOLDS: usize = 8;
 /// The share of well-said words that may be flagged.
 const FALSE_ALARMS: f64 = 0.03;
-/// The caution is found on about this many words, by halving the range from 0 to its most.
+/// The errors for each well-said phone of the recogniser that the typical profile stands for.
+const TYPICAL_RATE: f64 = 0.13;
+/// However clean a recogniser is, the log odds of its errors rise by no more than this.
+const MOST_TRUST: f64 = 3.0;
+/// The caution is found on about this many words, by halving the range up to its most.
 const SAMPLE: usize = 20_000;
 const MOST_CAUTION: f64 = 16.0;
 const HALVINGS: usize = 9;
@@ -29,8 +34,9 @@ impl Profile {
     /// Learns how a recogniser errs, from its output for words that were well said. It needs no ratings.
     ///
     /// It counts the errors that the recogniser invents at each phone, in as narrow a context as the
-    /// words bear out. If `feedback` would still flag over 3 % of them under `grader`, when they are held
-    /// out of those counts, all belief is lowered until it does not. Give each word's speaker where you
+    /// words bear out. A recogniser that errs less than the typical one is believed more. If `feedback`
+    /// would flag over 3 % of the words under `grader`, when they are held out of those counts, belief is
+    /// lowered until it does not. Give each word's speaker where you
     /// know it, and speakers like your learners if you can. The order of the words makes no difference.
     ///
     /// # Errors
@@ -58,19 +64,22 @@ impl Profile {
             (*word, Doubtful::new(&parts, word, reported.clone(), Some(&held_out[fold]), false))
         };
         let sample = Vec::from_iter(sample.map(weigh));
-        let is_enough = |caution: f64| {
+        let flagged = |caution: f64| {
             let flags = parallel::map(&sample, |(word, own)| feedback.flags(word, &own.lowered(caution).predict(&parts, &Context::NONE)));
-            // One standard error is left in hand, since other speakers will differ.
-            let allowed = FALSE_ALARMS * sample.len() as f64;
-            flags.into_iter().filter(|&own| own).count() as f64 <= allowed - allowed.sqrt()
+            flags.into_iter().filter(|&own| own).count() as f64 / sample.len() as f64
         };
-        if !is_enough(0.0) {
+        // One standard error is left in hand, since other speakers will differ.
+        let allowed = FALSE_ALARMS - (FALSE_ALARMS / sample.len() as f64).sqrt();
+        // An error says less, in proportion, the more of them the recogniser invents.
+        all.caution = (all.error_rate(false) / TYPICAL_RATE).ln().max(-MOST_TRUST);
+        if flagged(all.caution) > allowed {
             let halve = |[low, high]: [f64; 2], _| match low.midpoint(high) {
-                middle if is_enough(middle) => [low, middle],
+                middle if flagged(middle) <= allowed => [low, middle],
                 middle => [middle, high],
             };
-            all.caution = (0..HALVINGS).fold([0.0, MOST_CAUTION], halve)[1];
+            all.caution = (0..HALVINGS).fold([all.caution, MOST_CAUTION], halve)[1];
         }
+        all.flagged = Some(Probability::clamped(flagged(all.caution)));
         Ok(Self(Some(Arc::new(all))))
     }
 }

@@ -31,6 +31,8 @@ pub struct Posteriors {
     /// Rows × sounds, each as a share of its row's greatest. A row is a frame, or follows one to
     /// hold the last sounds of its fused tokens.
     values: Vec<f32>,
+    /// The sum of each row.
+    totals: Vec<f32>,
     /// The frame of each row.
     frame_of: Vec<u32>,
     frames: usize,
@@ -79,6 +81,7 @@ impl Posteriors {
         let mut posteriors = Self {
             vocabulary: vocabulary.clone(),
             values: Vec::with_capacity(frames * known.sounds.len()),
+            totals: Vec::with_capacity(frames),
             frame_of: Vec::with_capacity(frames),
             frames,
             frame_seconds: 0.02,
@@ -139,6 +142,7 @@ impl Posteriors {
         weights.for_each(|(sound, weight)| row[sound] += weight);
         let scale = greatest(row).recip();
         row.iter_mut().for_each(|own| *own = (*own * scale).max(FLOOR));
+        self.totals.push(row.iter().sum());
         self.frame_of.push(frame as u32);
     }
 
@@ -177,6 +181,10 @@ impl Posteriors {
     #[inline]
     pub(super) fn row(&self, row: usize) -> &[f32] {
         &self.values[row * self.sounds()..][..self.sounds()]
+    }
+
+    pub(super) fn probability(&self, row: usize, sound: usize) -> f64 {
+        (self.row(row)[sound] / self.totals[row]).into()
     }
 
     /// The likeliest sound of a row apart from the blank.

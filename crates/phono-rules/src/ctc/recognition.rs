@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::goodness::goodness;
 use super::lattice::Lattice;
-use super::peak::peaks;
 use super::slot::{Slot, forgive};
 use super::viterbi::{Path, Role, Sound, best_path};
 use super::vocabulary::{BLANK, phoneme};
@@ -148,7 +148,7 @@ impl BestReading<'_> {
             slots.push(slot);
         }
         let phones = slots.iter_mut().filter(|slot| slot.target.is_some());
-        phones.zip(peaks(self.posteriors, &expected)).for_each(|(slot, peak)| slot.goodness = peak);
+        phones.zip(goodness(self.posteriors, &expected)).for_each(|(slot, own)| slot.goodness = own);
         slots
     }
 

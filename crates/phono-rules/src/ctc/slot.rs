@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Vocabulary;
+use super::{Goodness, Vocabulary};
 use super::vocabulary::{BLANK, phoneme};
 use crate::policy::Word;
 use crate::{Column, Edit, Op, Outcome, Phone, Policy, Segment, WordContext};
@@ -28,10 +28,9 @@ pub struct Slot {
     pub heard: Outcome,
     /// When that was said. Where nothing was, the range is empty.
     pub seconds: Range<f64>,
-    /// The log probability of the expected phone in its best frame, with the word's phones in order:
-    /// the *goodness* of a forced alignment. Where the policy forgives something else, it is at least the
-    /// log probability of that. For a gap it is the log of [`correct`](Self::correct).
-    pub goodness: f64,
+    /// How strongly the frames show the expected phone. A gap has only a peak: the log of
+    /// [`correct`](Self::correct).
+    pub goodness: Goodness,
     vocabulary: Vocabulary,
     probabilities: Vec<f32>,
     /// The sounds that are no error here.
@@ -51,7 +50,7 @@ impl Slot {
             index,
             heard: vocabulary.0.sounds[sound],
             seconds,
-            goodness: f64::NEG_INFINITY,
+            goodness: Goodness::default(),
             vocabulary: vocabulary.clone(),
             probabilities,
             correct: SmallVec::new(),
@@ -123,7 +122,7 @@ pub(super) fn forgive(slots: &mut [Slot], canonical: &[Segment], context: WordCo
         let others = || slot.probabilities.iter().enumerate().filter(|own| own.0 != expected);
         let rival = others().map(|own| *own.1).fold(0.0, f32::max);
         let least = NEGLIGIBLE * rival.min(slot.probabilities[expected]);
-        let (mut correct, mut forgiven) = (SmallVec::from_elem(expected as u16, 1), 0.0);
+        let (mut correct, mut forgiven) = (SmallVec::from_elem(expected as u16, 1), 0.0_f64);
         for (sound, &probability) in others().filter(|own| *own.1 >= least && !policy.is_strict()) {
             let said = slot.vocabulary.0.sounds[sound];
             if change(slot, std::mem::replace(&mut current, said), said) {
@@ -135,7 +134,9 @@ pub(super) fn forgive(slots: &mut [Slot], canonical: &[Segment], context: WordCo
         in_heard += usize::from(slot.heard != Outcome::Nothing);
         in_ops += usize::from(slot.op(slot.heard).is_some());
         slot.correct = correct;
-        let least = if slot.target.is_some() { forgiven } else { slot.correct() };
-        slot.goodness = slot.goodness.max(least.max(1e-30).ln()).min(0.0);
+        slot.goodness.peak = match slot.target {
+            Some(_) => slot.goodness.peak.max(forgiven.min(1.0).ln()),
+            None => slot.correct().max(1e-30).ln(),
+        };
     }
 }
