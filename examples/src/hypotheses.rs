@@ -55,7 +55,11 @@ impl Hypotheses {
     pub fn read(table: &Table, notations: NotationOptions) -> Result<Self> {
         // Those of sentences may be named by utterance.
         let has = |name| table.rows(&[name, "heard", "probability"]).is_ok();
-        let name = if !has("item") && has("utterance") { "utterance" } else { "item" };
+        let name = if !has("item") && has("utterance") {
+            "utterance"
+        } else {
+            "item"
+        };
         let mut rows = table.rows(&[name, "heard", "probability"])?;
         let (item, heard, probability) = (
             rows.column(name)?,
@@ -103,13 +107,16 @@ impl Hypotheses {
 
     /// Reads the file that `--hypotheses` names, if it names one.
     pub fn open(path: Option<&Path>, notations: NotationOptions) -> Result<Option<Self>> {
-        path.map(|path| Self::read(&Table::read(path)?, notations)).transpose()
+        path.map(|path| Self::read(&Table::read(path)?, notations))
+            .transpose()
     }
 
     /// The word with its item's hypotheses in place of what was heard, or as it was if there are none.
     pub fn attach(&mut self, item: &str, word: Word) -> Result<Word> {
         match self.heard(item, word.heard().best())? {
-            Some(heard) => word.with_heard(heard).map_err(|error| self.error(item, error)),
+            Some(heard) => word
+                .with_heard(heard)
+                .map_err(|error| self.error(item, error)),
             None => Ok(word),
         }
     }
@@ -135,7 +142,11 @@ impl Hypotheses {
     }
 
     fn error(&self, item: &str, cause: gradation_models::Error) -> anyhow::Error {
-        error_at(&self.file, self.by_item[item].line, format_args!("item `{item:.60}`: {cause}"))
+        error_at(
+            &self.file,
+            self.by_item[item].line,
+            format_args!("item `{item:.60}`: {cause}"),
+        )
     }
 
     /// Call this after the last word. Either file may cover only a part of the other, but where each

@@ -38,19 +38,26 @@ impl ProfileOption {
     pub fn read(&self) -> Result<Option<Profile>> {
         let read = |path: &PathBuf| match path.as_os_str().eq_ignore_ascii_case("typical") {
             true => Ok(Profile::typical()),
-            false => Profile::from_json(&read_text(path)?).with_context(|| format!("cannot use the profile {}", path.display())),
+            false => Profile::from_json(&read_text(path)?)
+                .with_context(|| format!("cannot use the profile {}", path.display())),
         };
         self.profile.as_ref().map(read).transpose()
     }
 }
 
 /// Refuses a profile that would do nothing for some of the words.
-pub fn check_profile<'a>(profile: Option<&Profile>, mut words: impl Iterator<Item = &'a Word>) -> Result<()> {
+pub fn check_profile<'a>(
+    profile: Option<&Profile>,
+    mut words: impl Iterator<Item = &'a Word>,
+) -> Result<()> {
     if let Some(profile) = profile
         && let Some(word) = words.find(|word| !profile.fits(word.heard()))
     {
-        let [fitted, given] = [profile.input(), word.heard().input()].map(|own| own.unwrap_or(Input::OneBest));
-        bail!("--profile: it was fitted on {fitted}, and these words have {given}; calibrate on the same kind of input");
+        let [fitted, given] =
+            [profile.input(), word.heard().input()].map(|own| own.unwrap_or(Input::OneBest));
+        bail!(
+            "--profile: it was fitted on {fitted}, and these words have {given}; calibrate on the same kind of input"
+        );
     }
     Ok(())
 }

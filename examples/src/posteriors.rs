@@ -29,14 +29,19 @@ pub struct PosteriorOptions {
 
 fn frame_ms(text: &str) -> Result<f64> {
     let length = text.parse()?;
-    ensure!((1.0..=1000.0).contains(&length), "it must be from 1 to 1000");
+    ensure!(
+        (1.0..=1000.0).contains(&length),
+        "it must be from 1 to 1000"
+    );
     Ok(length)
 }
 
 impl PosteriorOptions {
     /// The vocabulary in the folder that was named, which no output may overwrite.
     pub fn vocabulary(&self) -> Option<PathBuf> {
-        self.posteriors.as_ref().map(|folder| folder.join("vocab.json"))
+        self.posteriors
+            .as_ref()
+            .map(|folder| folder.join("vocab.json"))
     }
 
     /// The folder that was named, if one was.
@@ -85,7 +90,10 @@ impl PosteriorOptions {
 /// The tokens of a `vocab.json`, in the order of their columns.
 fn tokens(json: &str) -> Result<Vec<String>> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "each token with its column, or a list of tokens")]
+    #[serde(
+        untagged,
+        expecting = "each token with its column, or a list of tokens"
+    )]
     enum Stored {
         Columns(BTreeMap<String, usize>),
         List(Vec<String>),
@@ -95,9 +103,12 @@ fn tokens(json: &str) -> Result<Vec<String>> {
         Stored::List(tokens) => return Ok(tokens),
     };
     columns.sort_by_key(|entry| entry.1);
-    let check = |(expected, (token, column)): (usize, (String, usize))| match column.cmp(&expected) {
+    let check = |(expected, (token, column)): (usize, (String, usize))| match column.cmp(&expected)
+    {
         std::cmp::Ordering::Equal => Ok(token),
-        std::cmp::Ordering::Less => Err(anyhow!("{token:?} shares column {column} with another token")),
+        std::cmp::Ordering::Less => Err(anyhow!(
+            "{token:?} shares column {column} with another token"
+        )),
         std::cmp::Ordering::Greater => Err(anyhow!("no token has column {expected}")),
     };
     columns.into_iter().enumerate().map(check).collect()
@@ -136,7 +147,10 @@ impl Recordings {
 pub fn read_matrix(path: &Path) -> Result<(Vec<f32>, [usize; 2])> {
     let file = NpyFile::new(BufReader::new(File::open(path)?)).context("this is no .npy file")?;
     let ([rows, columns] | [1, rows, columns] | [rows, 1, columns]) = *file.shape() else {
-        bail!("the array has the shape {:?}, and must be frames × tokens", file.shape());
+        bail!(
+            "the array has the shape {:?}, and must be frames × tokens",
+            file.shape()
+        );
     };
     ensure!(
         rows.saturating_mul(columns) <= crate::table::MAX_FILE_BYTES / 4,
@@ -146,9 +160,13 @@ pub fn read_matrix(path: &Path) -> Result<(Vec<f32>, [usize; 2])> {
     let (rows, columns, order) = (rows as usize, columns as usize, file.order());
     let values = match file.dtype() {
         DType::Plain(own) if own.type_char() == TypeChar::Float => match own.size_field() {
-            2 => file.into_vec().map(|all: Vec<f16>| all.into_iter().map(f32::from).collect()),
+            2 => file
+                .into_vec()
+                .map(|all: Vec<f16>| all.into_iter().map(f32::from).collect()),
             4 => file.into_vec(),
-            _ => file.into_vec().map(|all: Vec<f64>| all.into_iter().map(|own| own as f32).collect()),
+            _ => file
+                .into_vec()
+                .map(|all: Vec<f64>| all.into_iter().map(|own| own as f32).collect()),
         },
         other => bail!("the array holds {}, and must hold floats", other.descr()),
     };

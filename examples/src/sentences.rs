@@ -63,17 +63,36 @@ impl Source<'_> {
         mut hypotheses: Option<&mut Hypotheses>,
         also_required: &[&str],
     ) -> Result<Vec<Utterance>> {
-        let speech = if self.recordings.is_some() { "utterance" } else { "heard" };
+        let speech = if self.recordings.is_some() {
+            "utterance"
+        } else {
+            "heard"
+        };
         let mut rows = table.rows(&[&["text", speech], also_required].concat())?;
-        let (text, name, speaker) = (rows.column("text")?, rows.optional("utterance")?, rows.optional("speaker")?);
-        let speech = self.recordings.is_none().then(|| SpeechColumns::new(&mut rows)).transpose()?;
+        let (text, name, speaker) = (
+            rows.column("text")?,
+            rows.optional("utterance")?,
+            rows.optional("speaker")?,
+        );
+        let speech = self
+            .recordings
+            .is_none()
+            .then(|| SpeechColumns::new(&mut rows))
+            .transpose()?;
         let (progress, lines) = (Progress::new("reading sentences"), table.line_count());
         let (mut utterances, mut prompts) = (Vec::new(), Vec::new());
         while let Some(row) = rows.next_unchecked() {
             progress.set(row.line(), lines);
-            let id = name.map_or_else(|| Ok((utterances.len() + prompts.len() + 1).to_string()), |own| row.id(own).map(Into::into));
-            let speaker = speaker.map(|own| row.name(own).into_owned()).filter(|own| !own.is_empty());
-            let checked = row.check().and(id.as_ref().map(|_| ()).map_err(|error| anyhow!("{error}")));
+            let id = name.map_or_else(
+                || Ok((utterances.len() + prompts.len() + 1).to_string()),
+                |own| row.id(own).map(Into::into),
+            );
+            let speaker = speaker
+                .map(|own| row.name(own).into_owned())
+                .filter(|own| !own.is_empty());
+            let checked = row
+                .check()
+                .and(id.as_ref().map(|_| ()).map_err(|error| anyhow!("{error}")));
             let id = id.unwrap_or_default();
             let Some(speech) = &speech else {
                 prompts.push((id, speaker, checked.map(|()| row.text(text).to_owned())));
@@ -84,7 +103,8 @@ impl Source<'_> {
                 if let Some(hypotheses) = &mut hypotheses {
                     heard = hypotheses.heard(&id, heard.best())?.unwrap_or(heard);
                 }
-                Sentence::new(row.text(text), lexicon, heard, &self.comparer).map_err(|error| row.error(error))
+                Sentence::new(row.text(text), lexicon, heard, &self.comparer)
+                    .map_err(|error| row.error(error))
             });
             utterances.push(Utterance::new(id, speaker, sentence));
         }
@@ -95,9 +115,18 @@ impl Source<'_> {
                 let (name, speaker, _) = &prompts[rows[0]];
                 let read = || {
                     one_speaker(name, rows.iter().map(|&row| prompts[row].1.as_deref()))?;
-                    let texts = rows.iter().map(|&row| prompts[row].2.as_deref().map_err(|error| anyhow!("{error}")));
-                    let (text, posteriors) = (texts.collect::<Result<Vec<_>>>()?.join(" "), recordings.read(name)?);
-                    Sentence::new(&text, lexicon, &posteriors, &self.comparer).with_context(|| recordings.path(name).display().to_string())
+                    let texts = rows.iter().map(|&row| {
+                        prompts[row]
+                            .2
+                            .as_deref()
+                            .map_err(|error| anyhow!("{error}"))
+                    });
+                    let (text, posteriors) = (
+                        texts.collect::<Result<Vec<_>>>()?.join(" "),
+                        recordings.read(name)?,
+                    );
+                    Sentence::new(&text, lexicon, &posteriors, &self.comparer)
+                        .with_context(|| recordings.path(name).display().to_string())
                 };
                 utterances.push(Utterance::new(name.clone(), speaker.clone(), read()));
             }
@@ -112,12 +141,21 @@ impl Source<'_> {
 impl Recordings {
     /// Finds the rows of each utterance in its posteriors, and gives their indices with it. A row is its
     /// utterance's id and its word, unless that could not be read.
-    pub fn sentences(&self, rows: &[(&str, Option<&Word>)], comparer: &Comparer) -> Vec<(Vec<usize>, Utterance)> {
-        let (groups, progress) = (group(rows.iter().map(|row| row.0)), Progress::new("reading posteriors"));
+    pub fn sentences(
+        &self,
+        rows: &[(&str, Option<&Word>)],
+        comparer: &Comparer,
+    ) -> Vec<(Vec<usize>, Utterance)> {
+        let (groups, progress) = (
+            group(rows.iter().map(|row| row.0)),
+            Progress::new("reading posteriors"),
+        );
         let total = groups.len();
         let find = |(done, indices): (usize, Vec<usize>)| {
             progress.set(done, total);
-            let (name, words) = (rows[indices[0]].0, || indices.iter().map(|&index| rows[index].1));
+            let (name, words) = (rows[indices[0]].0, || {
+                indices.iter().map(|&index| rows[index].1)
+            });
             let prompt = Vec::from_iter(words().map(|word| PromptWord {
                 spelling: word.and_then(Word::spelling).unwrap_or_default(),
                 accepted: word.map_or(&[][..], Word::accepted).into(),
@@ -125,7 +163,8 @@ impl Recordings {
             let speaker = words().flatten().find_map(Word::speaker).map(str::to_owned);
             let read = || {
                 one_speaker(name, words().flatten().map(Word::speaker))?;
-                Sentence::of_words(&prompt, &self.read(name)?, comparer).with_context(|| self.path(name).display().to_string())
+                Sentence::of_words(&prompt, &self.read(name)?, comparer)
+                    .with_context(|| self.path(name).display().to_string())
             };
             let utterance = Utterance::new(name.to_owned(), speaker, read());
             (indices, utterance)
@@ -135,9 +174,16 @@ impl Recordings {
 
     /// The same words, each with its part of its utterance's posteriors as what was heard.
     pub fn attach(&self, mut words: Vec<Word>, comparer: &Comparer) -> Result<Vec<Word>> {
-        let rows = Vec::from_iter(words.iter().map(|word| (word.utterance().unwrap_or_default(), Some(word))));
+        let rows = Vec::from_iter(
+            words
+                .iter()
+                .map(|word| (word.utterance().unwrap_or_default(), Some(word))),
+        );
         for (indices, utterance) in self.sentences(&rows, comparer) {
-            for (index, word) in indices.into_iter().zip(utterance.sentence?.into_words().flatten()) {
+            for (index, word) in indices
+                .into_iter()
+                .zip(utterance.sentence?.into_words().flatten())
+            {
                 words[index] = word;
             }
         }
@@ -159,7 +205,10 @@ pub fn group(names: impl Iterator<Item = impl std::hash::Hash + Eq>) -> Vec<Vec<
 
 fn one_speaker<'a>(utterance: &str, speakers: impl Iterator<Item = Option<&'a str>>) -> Result<()> {
     let mut named = speakers.flatten();
-    match named.next().and_then(|first| Some((first, named.find(|&own| own != first)?))) {
+    match named
+        .next()
+        .and_then(|first| Some((first, named.find(|&own| own != first)?)))
+    {
         Some((first, second)) => bail!(
             "the utterance `{utterance:.60}` is of both `{first:.60}` and `{second:.60}`, and has only one file of posteriors; give each its own id"
         ),

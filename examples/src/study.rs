@@ -51,13 +51,23 @@ pub struct StudyOptions {
     #[arg(long, value_name = "METHOD", default_value_t)]
     pub consensus: ConsensusMethod,
     /// A recogniser's best few for each word, with the columns `item`, `heard` and `probability`
-    #[arg(long, value_name = "H.csv", requires = "words", conflicts_with = "posteriors")]
+    #[arg(
+        long,
+        value_name = "H.csv",
+        requires = "words",
+        conflicts_with = "posteriors"
+    )]
     pub hypotheses: Option<PathBuf>,
     /// `--posteriors` and `--frame-ms`.
     #[command(flatten)]
     pub posteriors: PosteriorOptions,
     /// What a prediction may draw on: word, utterance or speaker. With --posteriors the default is utterance
-    #[arg(long, value_name = "LEVEL", default_value_t, default_value_if("posteriors", ArgPredicate::IsPresent, "utterance"))]
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        default_value_t,
+        default_value_if("posteriors", ArgPredicate::IsPresent, "utterance")
+    )]
     pub context: ContextLevel,
     /// `--scale` and `--best`.
     #[command(flatten)]
@@ -100,7 +110,9 @@ pub struct Loaded {
 impl StudyOptions {
     /// The files that are read, which no output may overwrite.
     pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
-        let named = [&self.words, &self.ratings, &self.hypotheses].into_iter().flatten();
+        let named = [&self.words, &self.ratings, &self.hypotheses]
+            .into_iter()
+            .flatten();
         named.cloned().chain(self.posteriors.vocabulary())
     }
 
@@ -108,7 +120,9 @@ impl StudyOptions {
     pub fn load(&self, needs: Needs) -> Result<Loaded> {
         match &self.words {
             Some(words) => self.read(words, self.ratings.as_ref().unwrap_or(words), needs),
-            None if self.posteriors.posteriors.is_some() => bail!("--posteriors needs a WORDS.csv with the prompts"),
+            None if self.posteriors.posteriors.is_some() => {
+                bail!("--posteriors needs a WORDS.csv with the prompts")
+            }
             None => self.simulate(needs),
         }
     }
@@ -147,7 +161,12 @@ impl StudyOptions {
         // A sheet's ratings are read first, so that a row of totals is not taken for a bad word.
         let is_one_sheet = words_path == ratings_path;
         let own_ratings = if is_one_sheet {
-            WordRows::of(&table, self.notations, &["item"], self.posteriors.posteriors.is_some())?;
+            WordRows::of(
+                &table,
+                self.notations,
+                &["item"],
+                self.posteriors.posteriors.is_some(),
+            )?;
             let mut layout = self.layout.clone();
             layout.wide |= table.rows(&["item", "worker", "label"]).is_err();
             Some(layout.read(&table, &self.scale.scale, &columns, None)?)
@@ -195,14 +214,22 @@ impl StudyOptions {
             true => words_name.to_string(),
             false => format!("{words_name} with {ratings_name}"),
         };
-        let mut study = Study::with_progress(words, &ratings, scale, self.consensus, |done, total| {
-            progress.set(done, total)
-        })
-        .with_context(|| source.clone())?;
+        let mut study =
+            Study::with_progress(words, &ratings, scale, self.consensus, |done, total| {
+                progress.set(done, total)
+            })
+            .with_context(|| source.clone())?;
         if !finer.is_empty() {
-            for (examples, indices) in [(&mut study.train, &study.train_indices), (&mut study.test, &study.test_indices)] {
+            for (examples, indices) in [
+                (&mut study.train, &study.train_indices),
+                (&mut study.test, &study.test_indices),
+            ] {
                 let add = |(example, &index): (_, &usize)| finer[index].add_to(example);
-                *examples = std::mem::take(examples).into_iter().zip(indices).map(add).collect::<Result<_, _>>()?;
+                *examples = std::mem::take(examples)
+                    .into_iter()
+                    .zip(indices)
+                    .map(add)
+                    .collect::<Result<_, _>>()?;
             }
         }
         if study.unrated > 0 {
@@ -235,7 +262,10 @@ impl StudyOptions {
         .concat();
         let recordings = self.posteriors.folder(self.notations)?;
         let mut rows = WordRows::of(table, self.notations, &required, recordings.is_some())?;
-        let finer_columns = [rows.optional("phone_ratings")?, rows.optional("utterance_rating")?];
+        let finer_columns = [
+            rows.optional("phone_ratings")?,
+            rows.optional("utterance_rating")?,
+        ];
         let split_column = rows.optional("split")?;
         let group_column = needs
             .group
@@ -274,16 +304,28 @@ impl StudyOptions {
                 .groups
                 .extend(group_column.map(|column| row.name(column).into_owned()));
             if finer_columns != [None; 2] {
-                sheet.finer.push(FinerRatings::read(&row, finer_columns, &word, scale)?);
+                sheet
+                    .finer
+                    .push(FinerRatings::read(&row, finer_columns, &word, scale)?);
             }
             sheet.words.push((sheet.items.len() - 1, word, split));
         }
         hypotheses.map(Hypotheses::finish).transpose()?;
         if let Some(recordings) = recordings {
-            let used = sheet.words.iter().filter(|entry| needs.test || entry.2 == Split::Train);
+            let used = sheet
+                .words
+                .iter()
+                .filter(|entry| needs.test || entry.2 == Split::Train);
             let used = FxHashSet::from_iter(used.map(|entry| entry.1.utterance()));
-            let (rows, prompts): (Vec<usize>, _) = prompts.into_iter().enumerate().filter(|own| used.contains(&own.1.utterance())).unzip();
-            let mut heard = FxHashMap::from_iter(rows.into_iter().zip(recordings.attach(prompts, &self.policy.comparer())?));
+            let (rows, prompts): (Vec<usize>, _) = prompts
+                .into_iter()
+                .enumerate()
+                .filter(|own| used.contains(&own.1.utterance()))
+                .unzip();
+            let mut heard = FxHashMap::from_iter(
+                rows.into_iter()
+                    .zip(recordings.attach(prompts, &self.policy.comparer())?),
+            );
             for (row, word, _) in &mut sheet.words {
                 if let Some(heard) = heard.remove(row) {
                     *word = heard;
@@ -337,13 +379,20 @@ struct FinerRatings {
 
 impl FinerRatings {
     /// Either cell may be empty.
-    fn read(row: &Row, columns: [Option<Column>; 2], word: &Word, scale: RatingScale) -> Result<Self> {
+    fn read(
+        row: &Row,
+        columns: [Option<Column>; 2],
+        word: &Word,
+        scale: RatingScale,
+    ) -> Result<Self> {
         let read = |column: Option<Column>, count: usize| {
             let Some(column) = column.filter(|&own| !row.is_missing(own)) else {
                 return Ok(Vec::new());
             };
             let scores = numbers(row.text(column)).and_then(|all| match all.len() {
-                found if found == count => all.into_iter().map(|own| Ok(scale.score(own)?)).collect(),
+                found if found == count => {
+                    all.into_iter().map(|own| Ok(scale.score(own)?)).collect()
+                }
                 found => bail!("expected {count} rating(s), and there are {found}"),
             });
             scores.map_err(|error| row.error_in(column, error))

@@ -45,7 +45,9 @@ impl WordRow<'_> {
     pub fn to_word(&self) -> Result<Word> {
         let word = Word::new(
             self.canonical.iter().cloned(),
-            self.scored.clone().unwrap_or_else(|| self.notations.evidence(&self.heard)),
+            self.scored
+                .clone()
+                .unwrap_or_else(|| self.notations.evidence(&self.heard)),
         );
         let word = word.map_err(|error| self.row.error(error))?;
         let word = self
@@ -132,7 +134,12 @@ impl<'t> WordRows<'t> {
     }
 
     /// The same, but where the words `are_recorded` as posteriors, each needs an `utterance` and no `heard`.
-    pub fn of(table: &'t Table, notations: NotationOptions, also_required: &[&str], are_recorded: bool) -> Result<Self> {
+    pub fn of(
+        table: &'t Table,
+        notations: NotationOptions,
+        also_required: &[&str],
+        are_recorded: bool,
+    ) -> Result<Self> {
         let find = |speech| table.rows(&[&["canonical", speech], also_required].concat());
         let mut rows = match are_recorded {
             true => find("utterance")?,
@@ -141,7 +148,9 @@ impl<'t> WordRows<'t> {
         let columns = Columns {
             item: rows.optional("item")?,
             canonical: rows.column("canonical")?,
-            speech: (!are_recorded).then(|| SpeechColumns::new(&mut rows)).transpose()?,
+            speech: (!are_recorded)
+                .then(|| SpeechColumns::new(&mut rows))
+                .transpose()?,
             speaker: rows.optional("speaker")?,
             utterance: rows.optional("utterance")?,
             word: rows.optional("word")?,
@@ -181,7 +190,14 @@ impl<'t> WordRows<'t> {
             let canonical = notations.parse_accepted(row.text(columns.canonical));
             let canonical = canonical.map_err(|error| row.error_in(columns.canonical, error))?;
             let (heard, scored) = match (&columns.speech, columns.utterance) {
-                (Some(SpeechColumns { heard: Some(heard), scores: None, times: None }), _) => (read_heard(&row, *heard, notations)?, None),
+                (
+                    Some(SpeechColumns {
+                        heard: Some(heard),
+                        scores: None,
+                        times: None,
+                    }),
+                    _,
+                ) => (read_heard(&row, *heard, notations)?, None),
                 (Some(speech), _) => {
                     let scored = speech.read(&row, notations, &canonical)?;
                     (scored.best().clone(), Some(scored))
@@ -230,17 +246,24 @@ impl SpeechColumns {
     }
 
     /// Reads a row's speech. Without `heard`, the scores are of the first of `canonical`.
-    pub fn read(&self, row: &Row, notations: NotationOptions, canonical: &[Pronunciation]) -> Result<Heard> {
+    pub fn read(
+        &self,
+        row: &Row,
+        notations: NotationOptions,
+        canonical: &[Pronunciation],
+    ) -> Result<Heard> {
         let phones = match self.heard {
             Some(column) => read_heard(row, column, notations)?,
             None => canonical.first().cloned().unwrap_or_default(),
         };
         let heard = match self.scores {
-            Some(column) => with_scores(phones, row.text(column)).map_err(|error| row.error_in(column, format_args!("{error:#}")))?,
+            Some(column) => with_scores(phones, row.text(column))
+                .map_err(|error| row.error_in(column, format_args!("{error:#}")))?,
             None => notations.evidence(&phones),
         };
         match self.times {
-            Some(column) => with_times(heard, row.text(column)).map_err(|error| row.error_in(column, format_args!("{error:#}"))),
+            Some(column) => with_times(heard, row.text(column))
+                .map_err(|error| row.error_in(column, format_args!("{error:#}"))),
             None => Ok(heard),
         }
     }
@@ -248,7 +271,11 @@ impl SpeechColumns {
 
 /// The numbers of a cell, between spaces. Each has a decimal point or a decimal comma.
 pub fn numbers(text: &str) -> Result<Vec<f64>> {
-    let number = |own: &str| own.replace(',', ".").parse().map_err(|_| anyhow!("`{own:.60}` is not a number; put a space between numbers"));
+    let number = |own: &str| {
+        own.replace(',', ".")
+            .parse()
+            .map_err(|_| anyhow!("`{own:.60}` is not a number; put a space between numbers"))
+    };
     text.split_whitespace().map(number).collect()
 }
 
@@ -263,10 +290,17 @@ pub fn with_times(heard: Heard, times: &str) -> Result<Heard> {
         let (start, end) = own.split_once('-').unwrap_or((own, ""));
         match numbers(&format!("{start} {end}")).as_deref() {
             Ok(&[start, end]) => Ok(start..end),
-            _ => Err(anyhow!("`{own:.60}` is not a start and an end in seconds, such as 0.1-0.25")),
+            _ => Err(anyhow!(
+                "`{own:.60}` is not a start and an end in seconds, such as 0.1-0.25"
+            )),
         }
     };
-    Ok(heard.with_times(times.split_whitespace().map(range).collect::<Result<Vec<_>>>()?)?)
+    Ok(heard.with_times(
+        times
+            .split_whitespace()
+            .map(range)
+            .collect::<Result<Vec<_>>>()?,
+    )?)
 }
 
 /// Reads a cell of phones in the notation of what was heard.

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use gradation_models::{Abstention, ContextLevel, Example, Feedback, Grade, Prediction, Predictor, Summary, Thresholds, Verdict, predict_all};
+use gradation_models::{
+    Abstention, ContextLevel, Example, Feedback, Grade, Prediction, Predictor, Summary, Thresholds,
+    Verdict, predict_all,
+};
 use kappa_agreement::Correlation;
 use serde::{Deserialize, Serialize};
 
@@ -71,7 +74,11 @@ impl Levels {
         feedback: &Feedback,
     ) -> Self {
         let examples = Vec::from_iter(examples);
-        let predictions = predict_all(predictor, examples.iter().map(|example| example.word()), context);
+        let predictions = predict_all(
+            predictor,
+            examples.iter().map(|example| example.word()),
+            context,
+        );
         Self::measure(&examples, &predictions, feedback)
     }
 
@@ -94,31 +101,70 @@ impl Levels {
         Ok(Self::measure(&examples, predictions, feedback))
     }
 
-    fn measure(examples: &[&Example], predictions: &[Result<Prediction, Abstention>], feedback: &Feedback) -> Self {
+    fn measure(
+        examples: &[&Example],
+        predictions: &[Result<Prediction, Abstention>],
+        feedback: &Feedback,
+    ) -> Self {
         let (mut phones, mut words) = (Vec::new(), Vec::new());
         let (mut perfect, mut poor) = (Flagged::default(), Flagged::default());
         let mut utterances: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, (example, prediction)) in examples.iter().zip(predictions).enumerate() {
             let word = example.word();
-            let is_flagged = prediction.as_ref().is_ok_and(|own| !feedback.flagged(word, own).is_empty());
-            perfect.count(example.ratings().all(|(rating, _)| rating == 1.0), is_flagged);
-            poor.count(Thresholds::ROUNDING.grade(example.score()) >= Grade::Medium, is_flagged);
+            let is_flagged = prediction
+                .as_ref()
+                .is_ok_and(|own| !feedback.flagged(word, own).is_empty());
+            perfect.count(
+                example.ratings().all(|(rating, _)| rating == 1.0),
+                is_flagged,
+            );
+            poor.count(
+                Thresholds::ROUNDING.grade(example.score()) >= Grade::Medium,
+                is_flagged,
+            );
             if let Some(name) = word.utterance() {
-                utterances.entry((word.speaker(), name)).or_default().push(index);
+                utterances
+                    .entry((word.speaker(), name))
+                    .or_default()
+                    .push(index);
             }
             let Ok(prediction) = prediction else { continue };
             words.push((example.score(), prediction.score));
             if let Some(rated) = example.phone_scores() {
                 let graded = Some(prediction.phones(word)).filter(|own| own.len() == rated.len());
-                phones.extend(rated.iter().copied().zip(graded.into_iter().flatten().map(|own| own.score)));
+                phones.extend(
+                    rated
+                        .iter()
+                        .copied()
+                        .zip(graded.into_iter().flatten().map(|own| own.score)),
+                );
             }
         }
         let of_utterance = |indices: &Vec<usize>| {
-            let verdict = |&index: &usize| Verdict::new(examples[index].word().clone(), predictions[index].clone());
+            let verdict = |&index: &usize| {
+                Verdict::new(examples[index].word().clone(), predictions[index].clone())
+            };
             let accuracy = Summary::of(&Vec::from_iter(indices.iter().map(verdict))).accuracy?;
-            let mean = |scores: Vec<f64>| (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64);
-            let rated = mean(indices.iter().filter_map(|&index| examples[index].utterance_score()).collect());
-            Some((rated.or_else(|| mean(indices.iter().map(|&index| examples[index].score()).collect()))?, -accuracy))
+            let mean = |scores: Vec<f64>| {
+                (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+            };
+            let rated = mean(
+                indices
+                    .iter()
+                    .filter_map(|&index| examples[index].utterance_score())
+                    .collect(),
+            );
+            Some((
+                rated.or_else(|| {
+                    mean(
+                        indices
+                            .iter()
+                            .map(|&index| examples[index].score())
+                            .collect(),
+                    )
+                })?,
+                -accuracy,
+            ))
         };
         Self {
             phones: pearson(phones),

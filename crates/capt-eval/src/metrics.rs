@@ -37,7 +37,11 @@ pub struct Metrics {
 
 impl Metrics {
     pub(crate) fn new(words: &[TestedWord], weights: &Weights) -> Result<Self, Error> {
-        let (listeners, predictor) = in_order(answered(words).map(|(word, answer)| (word.score, answer.score)).collect());
+        let (listeners, predictor) = in_order(
+            answered(words)
+                .map(|(word, answer)| (word.score, answer.score))
+                .collect(),
+        );
         let sums: Moments = answered(words).collect();
         let confusion =
             Contingency::from_counts(&Scale::integers(1, 4)?, sums.grades.as_chunks::<4>().0)?;

@@ -23,8 +23,8 @@ pub mod prelude {
     #[cfg(feature = "gradation-models")]
     pub use gradation_models::{
         Background, ContextLevel, Example, Feedback, Fit, Grade, GradedSentence, Grader,
-        GraderParams, Heard, Model, Prediction, Predictor, Profile, RatingScale, Sentence, Tally, Verdict, Word,
-        predict_all,
+        GraderParams, Heard, Model, Prediction, Predictor, Profile, RatingScale, Sentence, Tally,
+        Verdict, Word, predict_all,
     };
     #[cfg(feature = "kappa-agreement")]
     pub use kappa_agreement::{Ratings, Scale, Weights};
@@ -32,7 +32,8 @@ pub mod prelude {
     pub use perceptual_distance::DistanceTable;
     #[cfg(feature = "phono-rules")]
     pub use phono_rules::{
-        Accent, Comparer, Lexicon, Notation, Phone, Phoneme, Policy, Posteriors, Pronunciation, Rule, Vocabulary,
+        Accent, Comparer, Lexicon, Notation, Phone, Phoneme, Policy, Posteriors, Pronunciation,
+        Rule, Vocabulary,
     };
     #[cfg(feature = "workerrank")]
     pub use workerrank::Consensus;

@@ -86,7 +86,10 @@ pub(crate) fn to_json(model: &impl Serialize) -> String {
 }
 
 /// Reads a model or a profile, whose format is at most `newest`.
-pub(crate) fn from_versioned_json<T: de::DeserializeOwned>(json: &str, newest: u64) -> Result<T, Error> {
+pub(crate) fn from_versioned_json<T: de::DeserializeOwned>(
+    json: &str,
+    newest: u64,
+) -> Result<T, Error> {
     #[derive(Deserialize)]
     struct Label {
         format_version: u64,
@@ -94,7 +97,9 @@ pub(crate) fn from_versioned_json<T: de::DeserializeOwned>(json: &str, newest: u
     Error::limit("bytes in a model", json.len(), Model::MAX_BYTES)?;
     // A newer one may fail on any field, and its version says more than that does.
     serde_json::from_str(json).map_err(|error| match serde_json::from_str(json) {
-        Ok(Label { format_version: found }) if found > newest => Error::NewerFormat { found, newest },
+        Ok(Label {
+            format_version: found,
+        }) if found > newest => Error::NewerFormat { found, newest },
         _ => Error::Damaged(error.to_string()),
     })
 }
@@ -108,10 +113,15 @@ struct Envelope<P> {
     predictor: P,
 }
 
-pub(crate) fn version<'de, D: Deserializer<'de>, const NEWEST: u64>(deserializer: D) -> Result<u64, D::Error> {
+pub(crate) fn version<'de, D: Deserializer<'de>, const NEWEST: u64>(
+    deserializer: D,
+) -> Result<u64, D::Error> {
     match u64::deserialize(deserializer)? {
         0 => Err(de::Error::custom("there is no format version 0")),
-        found if found > NEWEST => Err(de::Error::custom(Error::NewerFormat { found, newest: NEWEST })),
+        found if found > NEWEST => Err(de::Error::custom(Error::NewerFormat {
+            found,
+            newest: NEWEST,
+        })),
         known => Ok(known),
     }
 }

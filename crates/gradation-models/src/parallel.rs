@@ -15,7 +15,10 @@ pub(crate) fn map<'a, T: Sync, U: Send>(
 }
 
 /// The same, for items that the work uses up.
-pub(crate) fn map_owned<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync + Send) -> Vec<U> {
+pub(crate) fn map_owned<T: Send, U: Send>(
+    items: Vec<T>,
+    work: impl Fn(T) -> U + Sync + Send,
+) -> Vec<U> {
     #[cfg(feature = "rayon")]
     {
         use rayon::prelude::*;

@@ -378,7 +378,10 @@ impl FromStr for Pronunciation {
                 let before = std::mem::replace(&mut pause, Pause(token == "sil"));
                 if !pause.0 {
                     let segment = token.parse().map_err(|_| error.clone())?;
-                    read.push(Segment { pause: before, ..segment });
+                    read.push(Segment {
+                        pause: before,
+                        ..segment
+                    });
                 }
             }
             Ok(read)
@@ -398,7 +401,9 @@ impl Serialize for Pronunciation {
 
 impl<'de> Deserialize<'de> for Pronunciation {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(serde::de::Error::custom)
     }
 }
 

@@ -212,7 +212,11 @@ pub struct Segmentation {
 
 impl Segmentation {
     /// From each word's span, in order.
-    pub(crate) fn new(prompt: &[PromptWord<'_>], spans: Vec<Range<usize>>, heard: &[Segment]) -> Self {
+    pub(crate) fn new(
+        prompt: &[PromptWord<'_>],
+        spans: Vec<Range<usize>>,
+        heard: &[Segment],
+    ) -> Self {
         let ends = [0].into_iter().chain(spans.iter().map(|span| span.end));
         let starts = spans.iter().map(|span| span.start).chain([heard.len()]);
         let between = ends

@@ -40,7 +40,12 @@ pub struct Args {
     #[arg(long, value_name = "P.json")]
     out: Option<PathBuf>,
     /// The recogniser's best few, with the columns `item`, `heard` and `probability`
-    #[arg(long, value_name = "H.csv", requires = "table", conflicts_with = "posteriors")]
+    #[arg(
+        long,
+        value_name = "H.csv",
+        requires = "table",
+        conflicts_with = "posteriors"
+    )]
     hypotheses: Option<PathBuf>,
     #[command(flatten)]
     posteriors: PosteriorOptions,
@@ -79,25 +84,40 @@ struct FalseAlarm {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let vocabulary = args.posteriors.vocabulary();
     match (&args.out, &args.table) {
-        (Some(path), _) => check_target(path, [&args.table, &args.hypotheses, &args.lexicon, &vocabulary].into_iter().flatten())?,
+        (Some(path), _) => check_target(
+            path,
+            [&args.table, &args.hypotheses, &args.lexicon, &vocabulary]
+                .into_iter()
+                .flatten(),
+        )?,
         (None, Some(_)) => bail!("say where to save the profile, with --out P.json"),
         (None, None) => {}
     }
     let lexicon = read_lexicon(args.lexicon.as_deref(), args.notations)?;
     let (words, source) = match &args.table {
-        Some(path) => (read(args, &Table::read(path)?, &lexicon)?, path.display().to_string()),
+        Some(path) => (
+            read(args, &Table::read(path)?, &lexicon)?,
+            path.display().to_string(),
+        ),
         None if vocabulary.is_some() => bail!("--posteriors needs a TABLE.csv with the prompts"),
         None => (simulate()?, "the simulated words".to_owned()),
     };
     let grader = Grader::english().with_comparer(args.policy.comparer());
-    let feedback = feedback(&lexicon, args.hypotheses.is_none() || args.lexicon.is_some());
+    let feedback = feedback(
+        &lexicon,
+        args.hypotheses.is_none() || args.lexicon.is_some(),
+    );
     let profile = Profile::fit(&words, &grader, &feedback).context(source)?;
     if let Some(path) = &args.out {
         write_file(path, profile.to_json() + "\n")?;
     }
 
     let typical = grader.with_profile(Profile::typical());
-    let is_flagged = |word: &&Word| typical.grade(word).is_ok_and(|own| !feedback.flagged(word, &own).is_empty());
+    let is_flagged = |word: &&Word| {
+        typical
+            .grade(word)
+            .is_ok_and(|own| !feedback.flagged(word, &own).is_empty())
+    };
     let commonest = profile.false_alarms().into_iter().take(COMMONEST);
     let summary = Summary {
         input: profile.input(),
@@ -111,11 +131,18 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         })),
         out: args.out.as_ref().map(|path| path.display().to_string()),
     };
-    if args.json { write_json(out, &summary) } else { print(&summary, out) }
+    if args.json {
+        write_json(out, &summary)
+    } else {
+        print(&summary, out)
+    }
 }
 
 fn read(args: &Args, table: &Table, lexicon: &Lexicon) -> Result<Vec<Word>> {
-    let (recordings, comparer) = (args.posteriors.folder(args.notations)?, args.policy.comparer());
+    let (recordings, comparer) = (
+        args.posteriors.folder(args.notations)?,
+        args.policy.comparer(),
+    );
     let mut hypotheses = Hypotheses::open(args.hypotheses.as_deref(), args.notations)?;
     let mut words = Vec::new();
     if has_sentences(table) {
@@ -144,19 +171,36 @@ fn read(args: &Args, table: &Table, lexicon: &Lexicon) -> Result<Vec<Word>> {
 
 /// The errors of a simulated study stand in for a recogniser's.
 fn simulate() -> Result<Vec<Word>> {
-    note("no table was given, so these are made-up words, whose figures say nothing about a real recogniser");
-    let word = |own: capt_eval::SimulatedWord| Ok(Word::new([own.canonical], own.heard)?.with_speaker(&own.speaker));
-    SimulatedStudy::with_speakers(0, 4)?.words.into_iter().map(word).collect()
+    note(
+        "no table was given, so these are made-up words, whose figures say nothing about a real recogniser",
+    );
+    let word = |own: capt_eval::SimulatedWord| {
+        Ok(Word::new([own.canonical], own.heard)?.with_speaker(&own.speaker))
+    };
+    SimulatedStudy::with_speakers(0, 4)?
+        .words
+        .into_iter()
+        .map(word)
+        .collect()
 }
 
 fn print(summary: &Summary, out: &mut dyn Write) -> Result<()> {
-    let mut table = TextTable::new(["input".into(), summary.input.map(|own| own.to_string()).unwrap_or_default()]);
+    let mut table = TextTable::new([
+        "input".into(),
+        summary.input.map(|own| own.to_string()).unwrap_or_default(),
+    ]);
     for (name, value) in [
         ("well-said words", summary.words.to_string()),
         ("phones that it gets wrong", percent(summary.error_rate)),
-        ("words flagged with the typical profile", percent(summary.flagged_before)),
+        (
+            "words flagged with the typical profile",
+            percent(summary.flagged_before),
+        ),
         ("with this one, held out", percent(summary.flagged)),
-        ("saved to", summary.out.clone().unwrap_or("nowhere; pass --out".into())),
+        (
+            "saved to",
+            summary.out.clone().unwrap_or("nowhere; pass --out".into()),
+        ),
     ] {
         table.row([name, &value]);
     }

@@ -95,7 +95,12 @@ enum WeightsName {
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     if let Some(path) = &args.report {
-        check_target(path, args.study.inputs().chain(args.model.iter().chain(&args.profile.profile).cloned()))?;
+        check_target(
+            path,
+            args.study
+                .inputs()
+                .chain(args.model.iter().chain(&args.profile.profile).cloned()),
+        )?;
     }
     let experiment = Experiment::run(args)?;
     if let Some(path) = &args.report {

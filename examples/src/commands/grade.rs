@@ -56,14 +56,24 @@ pub struct Args {
     by_distance: bool,
     /// A recogniser's best few for each word or sentence, with the columns `item` (or `utterance`), `heard`
     /// and `probability`
-    #[arg(long, value_name = "H.csv", requires = "words", conflicts_with = "posteriors")]
+    #[arg(
+        long,
+        value_name = "H.csv",
+        requires = "words",
+        conflicts_with = "posteriors"
+    )]
     hypotheses: Option<PathBuf>,
     #[command(flatten)]
     posteriors: PosteriorOptions,
     #[command(flatten)]
     profile: ProfileOption,
     /// What a score may draw on: word, utterance or speaker. With --posteriors the default is utterance
-    #[arg(long, value_name = "LEVEL", default_value_t, default_value_if("posteriors", ArgPredicate::IsPresent, "utterance"))]
+    #[arg(
+        long,
+        value_name = "LEVEL",
+        default_value_t,
+        default_value_if("posteriors", ArgPredicate::IsPresent, "utterance")
+    )]
     context: ContextLevel,
     #[command(flatten)]
     notations: NotationOptions,
@@ -99,10 +109,17 @@ impl Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
     let (mut model, profile) = (choose_model(args)?, args.profile.read()?);
     if let Some(profile) = profile.clone() {
-        model = Grader::try_from(model).context("--profile")?.with_profile(profile).into();
+        model = Grader::try_from(model)
+            .context("--profile")?
+            .with_profile(profile)
+            .into();
     }
     let lexicon = prompt::read_lexicon(args.lexicon.as_deref(), args.notations)?;
-    let feedback = prompt::feedback(&lexicon, args.hypotheses.is_none() || args.lexicon.is_some()).with_limit(args.top);
+    let feedback = prompt::feedback(
+        &lexicon,
+        args.hypotheses.is_none() || args.lexicon.is_some(),
+    )
+    .with_limit(args.top);
     let job = Job {
         args,
         model: &model,

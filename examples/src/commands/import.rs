@@ -100,12 +100,23 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
 fn save(corpus: &Corpus, out: &Path) -> Result<Vec<Written>> {
     let progress = Progress::new("making tables");
     let mut files = Vec::new();
-    for (done, kind) in Transcription::ALL.map(Some).into_iter().chain([None]).enumerate() {
+    for (done, kind) in Transcription::ALL
+        .map(Some)
+        .into_iter()
+        .chain([None])
+        .enumerate()
+    {
         progress.set(done, Transcription::ALL.len() + 1);
         let folder = out.join(kind.map_or("prompts", Transcription::name));
         for (name, table) in [
-            ("words.csv", kind.map_or_else(|| corpus.prompts_table(), |kind| corpus.words_table(kind))),
-            ("ratings.csv", corpus.ratings_table(kind.unwrap_or(Transcription::Agreed))),
+            (
+                "words.csv",
+                kind.map_or_else(|| corpus.prompts_table(), |kind| corpus.words_table(kind)),
+            ),
+            (
+                "ratings.csv",
+                corpus.ratings_table(kind.unwrap_or(Transcription::Agreed)),
+            ),
         ] {
             let (path, text) = (folder.join(name), table.to_csv()?);
             // These are common names, and the file may be someone's only copy of their own study.

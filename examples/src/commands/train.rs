@@ -225,7 +225,10 @@ fn summarise<'a>(args: &Args, loaded: &'a Loaded, model: &'a Model) -> Summary<'
         } else {
             None
         },
-        ridge: grader.map(|grader| grader.training()).filter(|own| own.recogniser.is_none()).map(|own| own.ridge),
+        ridge: grader
+            .map(|grader| grader.training())
+            .filter(|own| own.recogniser.is_none())
+            .map(|own| own.ridge),
         thresholds: grader.map(|grader| grader.thresholds(context).starts()),
         held_out_pearson: grader.and_then(|grader| grader.training().held_out[context as usize]),
         out: args.out.as_ref().map(|path| path.display().to_string()),
@@ -238,7 +241,10 @@ fn print(summary: &Summary, out: &mut dyn Write) -> Result<()> {
     let lines = [
         ("policy", Some(summary.policy.to_owned())),
         ("consensus", Some(summary.consensus.clone())),
-        ("learnt to believe", summary.recogniser.map(|input| input.to_string())),
+        (
+            "learnt to believe",
+            summary.recogniser.map(|input| input.to_string()),
+        ),
         ("rated words", count(Some(summary.words))),
         ("mispronounced", count(Some(summary.mispronounced))),
         (

@@ -77,7 +77,8 @@ impl Corpus {
                 )
             };
             let whole = summaries.get(utterance).with_context(|| lacks(scores))?;
-            let (summary, utterance_grade) = (&whole.words, whole.accuracy.map(|own| 4.0 - 0.3 * own));
+            let (summary, utterance_grade) =
+                (&whole.words, whole.accuracy.map(|own| 4.0 - 0.3 * own));
             let markup = &markups
                 .get(utterance)
                 .with_context(|| lacks(details))?
@@ -152,7 +153,16 @@ impl Corpus {
     /// The words table for a recogniser's posteriors: nothing heard, and the experts' grades for each
     /// phone and for the utterance.
     pub fn prompts_table(&self) -> TextTable {
-        let mut table = TextTable::new(["item", "speaker", "utterance", "split", "word", "canonical", "phone_ratings", "utterance_rating"]);
+        let mut table = TextTable::new([
+            "item",
+            "speaker",
+            "utterance",
+            "split",
+            "word",
+            "canonical",
+            "phone_ratings",
+            "utterance_rating",
+        ]);
         let short = |grade: &f64| ((grade * 1000.0).round() / 1000.0).to_string();
         for word in &self.words {
             table.row([

@@ -130,7 +130,11 @@ impl RatedWord {
             split,
             spelling: scores.text.to_lowercase(),
             canonical: if marks_stress { canonical } else { plain },
-            phone_grades: scores.phones_accuracy.iter().map(|own| 4.0 - 1.5 * own).collect(),
+            phone_grades: scores
+                .phones_accuracy
+                .iter()
+                .map(|own| 4.0 - 1.5 * own)
+                .collect(),
             utterance_grade,
             heard: [agreed, named, markups[TRANSCRIBER].heard.clone()],
             grades: details

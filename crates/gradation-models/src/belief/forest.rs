@@ -24,9 +24,21 @@ pub(crate) struct Forest(pub Vec<Tree>);
 impl Forest {
     #[inline]
     pub fn predict(&self, features: &[f32]) -> f64 {
-        let is_above = |&(feature, threshold): &(u8, f32)| features.get(usize::from(feature)).is_some_and(|&own| own > threshold);
-        let leaf = |tree: &Tree| tree.questions.iter().fold(0, |leaf, own| 2 * leaf + usize::from(is_above(own)));
-        let sum: i64 = self.0.iter().map(|tree| i64::from(tree.leaves[leaf(tree)])).sum();
+        let is_above = |&(feature, threshold): &(u8, f32)| {
+            features
+                .get(usize::from(feature))
+                .is_some_and(|&own| own > threshold)
+        };
+        let leaf = |tree: &Tree| {
+            tree.questions
+                .iter()
+                .fold(0, |leaf, own| 2 * leaf + usize::from(is_above(own)))
+        };
+        let sum: i64 = self
+            .0
+            .iter()
+            .map(|tree| i64::from(tree.leaves[leaf(tree)]))
+            .sum();
         sum as f64 * f64::from(STEP)
     }
 }

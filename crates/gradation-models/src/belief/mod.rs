@@ -61,7 +61,10 @@ impl Recogniser {
     #[inline]
     pub fn input(&self, heard: &Heard) -> Option<(Input, Option<&Profile>)> {
         match self.profile.as_ref().filter(|profile| profile.fits(heard)) {
-            Some(profile) => Some((profile.input().or(heard.input()).unwrap_or(Input::OneBest), Some(profile))),
+            Some(profile) => Some((
+                profile.input().or(heard.input()).unwrap_or(Input::OneBest),
+                Some(profile),
+            )),
             None => Some((heard.input()?, None)),
         }
     }

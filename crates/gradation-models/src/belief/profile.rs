@@ -60,7 +60,8 @@ impl Profile {
     /// Whether the profile applies to this kind of output. One of a recogniser's best guess and one
     /// of its hypotheses stand in for each other.
     pub fn fits(&self, heard: &Heard) -> bool {
-        self.input().is_none_or(|own| own.is_like(heard.input().unwrap_or(Input::OneBest)))
+        self.input()
+            .is_none_or(|own| own.is_like(heard.input().unwrap_or(Input::OneBest)))
     }
 
     /// The number of words that it was fitted on.
@@ -82,9 +83,13 @@ impl Profile {
     /// The errors that the recogniser invents, commonest first, each with how often it did. The
     /// phoneme is `None` for an added sound.
     pub fn false_alarms(&self) -> Vec<(Option<Phoneme>, Outcome, f64)> {
-        let all = self.habits().into_iter().flat_map(|habits| &habits.errors.sums);
+        let all = self
+            .habits()
+            .into_iter()
+            .flat_map(|habits| &habits.errors.sums);
         let widest = all.filter(|entry| entry.0.0.0 == 0);
-        let mut found = Vec::from_iter(widest.map(|(key, &sum)| (key.0.1.1, key.1, sum as f64 / UNIT)));
+        let mut found =
+            Vec::from_iter(widest.map(|(key, &sum)| (key.0.1.1, key.1, sum as f64 / UNIT)));
         found.sort_unstable_by(|a, b| b.2.total_cmp(&a.2).then((a.0, a.1).cmp(&(b.0, b.1))));
         found
     }
@@ -133,18 +138,23 @@ pub(crate) struct Habits {
 
 impl Habits {
     /// Counts what the recogniser gave for well-said words.
-    pub fn of<'a>(input: Input, words: impl Iterator<Item = (&'a Word, &'a Findings, &'a [Slot])>) -> Self {
+    pub fn of<'a>(
+        input: Input,
+        words: impl Iterator<Item = (&'a Word, &'a Findings, &'a [Slot])>,
+    ) -> Self {
         let (mut count, mut weakness, mut errors) = (0, SiteMeans::default(), ErrorSums::default());
         for (word, findings, slots) in words {
             count += 1;
             let canonical = &word.accepted()[findings.placement.accepted];
-            (0..=canonical.len()).for_each(|index| weakness.add(Site::of(canonical, index, true), 0.0));
+            (0..=canonical.len())
+                .for_each(|index| weakness.add(Site::of(canonical, index, true), 0.0));
             for slot in slots.iter().filter(|slot| slot.place != Place::Stress) {
                 let site = slot_site(word, slot);
                 if !slot.is_gap() && slot.accepted == findings.placement.accepted {
                     weakness.add(site, slot.weakness);
                 }
-                named(findings, slot).for_each(|(said, share)| errors.add(site, said, units(slot.wrong * share)));
+                named(findings, slot)
+                    .for_each(|(said, share)| errors.add(site, said, units(slot.wrong * share)));
             }
         }
         Self {
@@ -159,7 +169,8 @@ impl Habits {
 
     /// The errors for each phone, or for each gap.
     pub fn error_rate(&self, is_gap: bool) -> f64 {
-        (self.errors.totals[usize::from(is_gap)] as f64 / UNIT + 1.0) / (self.weakness.attempts(is_gap) + 1.0)
+        (self.errors.totals[usize::from(is_gap)] as f64 / UNIT + 1.0)
+            / (self.weakness.attempts(is_gap) + 1.0)
     }
 
     /// The signs that the profile gives a slot: its usual weakness, and how familiar its errors are.
@@ -167,11 +178,20 @@ impl Habits {
         let site = slot_site(word, slot);
         let familiar = |(said, share): (Outcome, f64)| {
             let overall = self.error_rate(slot.is_gap()) * usual_share(site.1, said);
-            let rate = self.weakness.shrunk(site, overall, |context, _| self.errors.sums.get(&(context, said)).copied().unwrap_or(0));
+            let rate = self.weakness.shrunk(site, overall, |context, _| {
+                self.errors.sums.get(&(context, said)).copied().unwrap_or(0)
+            });
             slot.wrong * share * (rate / TYPICAL_RATE[usize::from(slot.is_gap())]).ln()
         };
         let errors = named(findings, slot).filter(|_| slot.wrong > 0.01);
-        (if slot.is_gap() { 0.0 } else { self.weakness.excess(site) }, errors.map(familiar).sum())
+        (
+            if slot.is_gap() {
+                0.0
+            } else {
+                self.weakness.excess(site)
+            },
+            errors.map(familiar).sum(),
+        )
     }
 }
 
@@ -217,7 +237,8 @@ impl ErrorSums {
 impl From<ErrorSums> for Vec<(Site, Outcome, u32)> {
     fn from(errors: ErrorSums) -> Self {
         let narrowest = errors.sums.into_iter().filter(|own| own.0.0.0 == NARROWEST);
-        let mut stored = Self::from_iter(narrowest.map(|(((_, site), said), sum)| (site, said, short(sum))));
+        let mut stored =
+            Self::from_iter(narrowest.map(|(((_, site), said), sum)| (site, said, short(sum))));
         stored.sort_unstable();
         stored
     }
@@ -226,7 +247,9 @@ impl From<ErrorSums> for Vec<(Site, Outcome, u32)> {
 impl From<Vec<(Site, Outcome, u32)>> for ErrorSums {
     fn from(stored: Vec<(Site, Outcome, u32)>) -> Self {
         let mut errors = Self::default();
-        stored.into_iter().for_each(|(site, said, sum)| errors.add(site, said, sum.into()));
+        stored
+            .into_iter()
+            .for_each(|(site, said, sum)| errors.add(site, said, sum.into()));
         errors
     }
 }

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::profile::{Habits, Profile};
-use crate::evidence::{Findings, Input, Place, Slot, Word};
+use crate::evidence::{Findings, Input, Place, Slot, UNSTATED_DOUBT, Word};
 
 /// Natives take under this many seconds a phone.
 const BRISK: f64 = 0.12;
@@ -60,7 +60,7 @@ signs! {
     added,
     /// How slowly the word was said, as far as the phone is in doubt. Slow, clear speech is no sign.
     halting,
-    /// What the recogniser gave to none of its hypotheses.
+    /// What the recogniser gave to none of its hypotheses, beyond what any list leaves out.
     doubt,
     /// How much weaker than others this phone is in well-said speech, by the profile.
     usual_weakness,
@@ -89,9 +89,9 @@ const NONE: Signs = Signs {
     others_familiar: 0.0,
 };
 
-const ONE_BEST: [Signs; 2] = [Signs { constant: -4.29, gap: -0.24, weakness: 3.01, others: 0.96, ..NONE }, Signs { constant: -4.25, gap: -0.68, weakness: 2.88, others: 0.61, familiar: -0.21, others_familiar: -0.21, ..NONE }];
+const ONE_BEST: [Signs; 2] = [Signs { constant: -4.30, gap: -0.24, weakness: 3.03, others: 0.95, ..NONE }, Signs { constant: -4.26, gap: -0.67, weakness: 2.89, others: 0.61, familiar: -0.22, others_familiar: -0.22, ..NONE }];
 
-const HYPOTHESES: [Signs; 2] = [Signs { constant: -5.92, gap: 0.23, weakness: 4.74, others: 1.26, doubt: 2.95, ..NONE }, Signs { constant: -5.67, gap: -0.21, in_favour: 2.50, weakness: 3.46, others: 0.53, doubt: 3.53, familiar: -0.45, others_familiar: -0.47, ..NONE }];
+const HYPOTHESES: [Signs; 2] = [Signs { constant: -5.34, gap: 0.17, against: 0.28, weakness: 4.36, others: 1.45, doubt: 3.07, ..NONE }, Signs { constant: -5.39, gap: -0.20, against: 0.06, in_favour: 1.11, weakness: 4.06, others: 0.61, doubt: 3.66, familiar: -0.47, others_familiar: -0.49, ..NONE }];
 
 /// Tools' scores share no scale, so these are not fitted. They take a score for a probability, and
 /// divide the odds of an error by about eight, since a recogniser invents more errors than it hides.
@@ -104,7 +104,7 @@ const SCORES: Signs = Signs {
     ..NONE
 };
 
-const POSTERIORS: [Signs; 2] = [Signs { constant: -3.86, gap: -3.39, against: 0.28, in_favour: 0.10, weakness: 1.97, others: 1.04, crowded: 1.88, added: 0.77, halting: 2.64, ..NONE }, Signs { constant: -3.92, gap: -3.18, against: 0.25, weakness: 2.27, others: 0.46, crowded: 1.44, added: 0.59, halting: 2.29, usual_weakness: -1.40, familiar: -0.11, others_familiar: -0.16, ..NONE }];
+const POSTERIORS: [Signs; 2] = [Signs { constant: -3.87, gap: -3.80, against: 0.28, in_favour: 0.11, weakness: 1.97, others: 1.04, crowded: 1.89, added: 0.87, halting: 2.63, ..NONE }, Signs { constant: -3.92, gap: -3.20, against: 0.25, weakness: 2.27, others: 0.48, crowded: 1.43, added: 0.59, halting: 2.29, usual_weakness: -1.42, familiar: -0.11, others_familiar: -0.16, ..NONE }];
 
 impl Signs {
     /// These weights, with none that would let more evidence of an error lower the belief in it, or a
@@ -125,7 +125,11 @@ impl Signs {
 
     #[inline]
     pub fn weigh(self, weights: Self) -> f64 {
-        self.to_array().iter().zip(weights.to_array()).map(|(sign, weight)| sign * weight).sum()
+        self.to_array()
+            .iter()
+            .zip(weights.to_array())
+            .map(|(sign, weight)| sign * weight)
+            .sum()
     }
 }
 
@@ -139,28 +143,49 @@ pub(crate) fn offset(slot: &Slot, input: Input, profile: Option<&Profile>) -> f6
 }
 
 /// The signs of each slot of a word.
-pub(crate) fn signs(word: &Word, findings: &Findings, slots: &[Slot], input: Input, habits: Option<&Habits>) -> Vec<Signs> {
+pub(crate) fn signs(
+    word: &Word,
+    findings: &Findings,
+    slots: &[Slot],
+    input: Input,
+    habits: Option<&Habits>,
+) -> Vec<Signs> {
     let in_favour = |slot: &Slot, most: f64| (slot.log_odds.clamp(0.0, most) / 5.0).ln_1p();
     let phones = word.accepted()[findings.placement.accepted].len() as f64;
-    let pace = word.heard().seconds().map_or(0.0, |own| (own.end - own.start) / phones);
+    let pace = word
+        .heard()
+        .seconds()
+        .map_or(0.0, |own| (own.end - own.start) / phones);
     let slowness = (pace / BRISK).ln().clamp(0.0, 1.2);
     let own_signs = |(at, slot): (usize, &Slot)| {
-        let beside = [at.wrapping_sub(1), at + 1].map(|other| slots.get(other).filter(|own| own.is_gap()));
+        let beside =
+            [at.wrapping_sub(1), at + 1].map(|other| slots.get(other).filter(|own| own.is_gap()));
         let mut signs = Signs {
             constant: 1.0,
             gap: slot.is_gap().into(),
             weakness: slot.weakness,
-            doubt: word.heard().doubt(),
+            doubt: (word.heard().doubt() - UNSTATED_DOUBT).max(0.0),
             ..NONE
         };
         if input != Input::OneBest {
             signs.against = slot.log_odds.clamp(-15.0, 0.0) / 5.0;
-            signs.in_favour = in_favour(slot, if input == Input::Hypotheses { SUREST } else { 50.0 });
+            signs.in_favour = in_favour(
+                slot,
+                if input == Input::Hypotheses {
+                    SUREST
+                } else {
+                    50.0
+                },
+            );
         }
         if input == Input::Posteriors && slot.is_gap() {
             signs.added = (slot.log_odds - FAINT).clamp(0.0, 20.0) / 5.0;
         } else if input == Input::Posteriors {
-            signs.crowded = beside.into_iter().flatten().map(|gap| in_favour(gap, FAINT)).fold(0.0, f64::max);
+            signs.crowded = beside
+                .into_iter()
+                .flatten()
+                .map(|gap| in_favour(gap, FAINT))
+                .fold(0.0, f64::max);
             signs.halting = slowness * super::logistic(slot.log_odds / 3.0);
         }
         if let Some(habits) = habits.filter(|_| slot.place != Place::Stress) {
@@ -175,7 +200,11 @@ pub(crate) fn signs(word: &Word, findings: &Findings, slots: &[Slot], input: Inp
         _ => [0.0; 3],
     };
     let mut sums = [0.0; 3];
-    for own in slots.iter().zip(&all).map(|(slot, signs)| counted(slot, signs)) {
+    for own in slots
+        .iter()
+        .zip(&all)
+        .map(|(slot, signs)| counted(slot, signs))
+    {
         sums = std::array::from_fn(|k| sums[k] + own[k]);
     }
     for (slot, signs) in slots.iter().zip(&mut all) {

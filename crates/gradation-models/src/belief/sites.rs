@@ -26,14 +26,22 @@ pub(super) const NARROWEST: usize = 2;
 impl Site {
     pub fn of(canonical: &[Segment], index: usize, is_gap: bool) -> Self {
         let phoneme = |at: usize| canonical.get(at)?.phone().map(Phone::nearest_english);
-        Self(phoneme(index.wrapping_sub(1)), phoneme(index).filter(|_| !is_gap), phoneme(index + usize::from(!is_gap)))
+        Self(
+            phoneme(index.wrapping_sub(1)),
+            phoneme(index).filter(|_| !is_gap),
+            phoneme(index + usize::from(!is_gap)),
+        )
     }
 
     /// Widest first.
     pub(super) fn contexts(self) -> [Context; 3] {
         let Self(left, target, right) = self;
         let any = Some(Phoneme::Ax);
-        [(0, Self(None, target, None)), (1, Self(left.and(any), target, right.and(any))), (NARROWEST, self)]
+        [
+            (0, Self(None, target, None)),
+            (1, Self(left.and(any), target, right.and(any))),
+            (NARROWEST, self),
+        ]
     }
 }
 
@@ -53,7 +61,9 @@ impl SiteMeans {
 
     fn add_sums(&mut self, site: Site, sums: [u64; 2]) {
         let add = |known: &mut [u64; 2]| *known = [known[0] + sums[0], known[1] + sums[1]];
-        site.contexts().into_iter().for_each(|context| add(self.sums.entry(context).or_default()));
+        site.contexts()
+            .into_iter()
+            .for_each(|context| add(self.sums.entry(context).or_default()));
         add(&mut self.totals[usize::from(site.1.is_none())]);
     }
 
@@ -70,9 +80,17 @@ impl SiteMeans {
 
     /// The mean of another value for each attempt at a site. `sum` gives its sum in a context, and is
     /// also told this table's own.
-    pub(super) fn shrunk(&self, site: Site, overall: f64, sum: impl Fn(Context, u64) -> u64) -> f64 {
+    pub(super) fn shrunk(
+        &self,
+        site: Site,
+        overall: f64,
+        sum: impl Fn(Context, u64) -> u64,
+    ) -> f64 {
         site.contexts().into_iter().fold(overall, |wider, context| {
-            let ([attempts, own], shrinkage) = (self.sums.get(&context).copied().unwrap_or_default(), SHRINKAGE[context.0]);
+            let ([attempts, own], shrinkage) = (
+                self.sums.get(&context).copied().unwrap_or_default(),
+                SHRINKAGE[context.0],
+            );
             (sum(context, own) as f64 / UNIT + shrinkage * wider) / (attempts as f64 + shrinkage)
         })
     }
@@ -86,7 +104,9 @@ pub(super) fn short(sum: u64) -> u32 {
 impl From<SiteMeans> for Vec<(Site, u32, u32)> {
     fn from(means: SiteMeans) -> Self {
         let narrowest = means.sums.into_iter().filter(|own| own.0.0 == NARROWEST);
-        let mut stored = Self::from_iter(narrowest.map(|((_, site), sums)| (site, short(sums[0]), short(sums[1]))));
+        let mut stored = Self::from_iter(
+            narrowest.map(|((_, site), sums)| (site, short(sums[0]), short(sums[1]))),
+        );
         stored.sort_unstable();
         stored
     }
@@ -95,7 +115,9 @@ impl From<SiteMeans> for Vec<(Site, u32, u32)> {
 impl From<Vec<(Site, u32, u32)>> for SiteMeans {
     fn from(stored: Vec<(Site, u32, u32)>) -> Self {
         let mut means = Self::default();
-        stored.into_iter().for_each(|(site, attempts, sum)| means.add_sums(site, [attempts.into(), sum.into()]));
+        stored
+            .into_iter()
+            .for_each(|(site, attempts, sum)| means.add_sums(site, [attempts.into(), sum.into()]));
         means
     }
 }

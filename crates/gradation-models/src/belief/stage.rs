@@ -45,16 +45,29 @@ pub(crate) fn ask(forest: &Forest, features: &Features) -> f64 {
 }
 
 /// The features of each phone slot, without context. `log_odds` are those by the signs.
-pub(crate) fn features(word: &Word, findings: &Findings, slots: &[Slot], signs: &[Signs], log_odds: &[f64]) -> Vec<Features> {
+pub(crate) fn features(
+    word: &Word,
+    findings: &Findings,
+    slots: &[Slot],
+    signs: &[Signs],
+    log_odds: &[f64],
+) -> Vec<Features> {
     let phones = Vec::from_iter((0..slots.len()).filter(|&at| slots[at].place == Place::Phone));
-    let mean = |value: &dyn Fn(usize) -> f64| phones.iter().map(|&at| value(at)).sum::<f64>() / phones.len() as f64;
+    let mean = |value: &dyn Fn(usize) -> f64| {
+        phones.iter().map(|&at| value(at)).sum::<f64>() / phones.len() as f64
+    };
     let whole = [
         mean(&|at| log_odds[at]),
-        phones.iter().map(|&at| log_odds[at]).fold(f64::MIN, f64::max),
+        phones
+            .iter()
+            .map(|&at| log_odds[at])
+            .fold(f64::MIN, f64::max),
         mean(&|at| slots[at].weakness),
         mean(&|at| signs[at].usual_weakness),
         mean(&|at| slots[at].log_odds.clamp(-15.0, 15.0)),
-        word.heard().seconds().map_or(0.0, |own| (own.end - own.start) / phones.len() as f64),
+        word.heard()
+            .seconds()
+            .map_or(0.0, |own| (own.end - own.start) / phones.len() as f64),
         mean(&|at| slots[at].trace[1]),
     ];
     let said = Vec::from_iter(findings.placement.heard_indices());
@@ -62,12 +75,27 @@ pub(crate) fn features(word: &Word, findings: &Findings, slots: &[Slot], signs: 
         let (slot, own) = (&slots[at], &signs[at]);
         let canonical = &word.accepted()[slot.accepted];
         let neighbour = |order: usize| phones.get(order).map_or(-1.0, |&at| slots[at].weakness);
-        let gap = |at: usize| slots.get(at).filter(|own| own.is_gap()).map_or(-10.0, |own| own.log_odds);
+        let gap = |at: usize| {
+            slots
+                .get(at)
+                .filter(|own| own.is_gap())
+                .map_or(-10.0, |own| own.log_odds)
+        };
         let outcome = |error: &(u32, f64)| findings.errors[error.0 as usize].edit.rule.outcome();
-        let named = slot.errors.iter().filter(|error| outcome(error).phone().is_some());
-        let deleted = slot.errors.iter().filter(|error| outcome(error).segment().is_none());
-        let time = said.get(slot.index).and_then(|&heard| word.heard().times()?.get(heard?));
-        let phoneme = canonical[slot.index].phone().map(phono_rules::Phone::nearest_english);
+        let named = slot
+            .errors
+            .iter()
+            .filter(|error| outcome(error).phone().is_some());
+        let deleted = slot
+            .errors
+            .iter()
+            .filter(|error| outcome(error).segment().is_none());
+        let time = said
+            .get(slot.index)
+            .and_then(|&heard| word.heard().times()?.get(heard?));
+        let phoneme = canonical[slot.index]
+            .phone()
+            .map(phono_rules::Phone::nearest_english);
         let alone: [f64; ALONE] = [
             log_odds[at],
             slot.log_odds,
@@ -109,7 +137,12 @@ pub(crate) fn features(word: &Word, findings: &Findings, slots: &[Slot], signs: 
 }
 
 /// Adds the last two features of a word's phones: how difficult each is, and how difficult they all are.
-pub(crate) fn add_difficulty(features: &mut [Features], word: &Word, slots: &[Slot], difficulty: &SiteMeans) {
+pub(crate) fn add_difficulty(
+    features: &mut [Features],
+    word: &Word,
+    slots: &[Slot],
+    difficulty: &SiteMeans,
+) {
     let phones = slots.iter().filter(|slot| slot.place == Place::Phone);
     for (own, slot) in features.iter_mut().zip(phones) {
         own[ALONE - 2] = difficulty.excess(slot_site(word, slot)) as f32;
@@ -120,7 +153,11 @@ pub(crate) fn add_difficulty(features: &mut [Features], word: &Word, slots: &[Sl
 
 /// Adds the features of the context: how the other words went, and the sentence's timing.
 #[inline]
-pub(crate) fn in_context(mut features: Features, covariates: &[f64; COVARIATES], delivery: Delivery) -> Features {
+pub(crate) fn in_context(
+    mut features: Features,
+    covariates: &[f64; COVARIATES],
+    delivery: Delivery,
+) -> Features {
     let sentence = delivery.sentence;
     let context: [f64; FEATURES - ALONE] = [
         covariates[3],
@@ -144,6 +181,8 @@ pub(crate) fn in_context(mut features: Features, covariates: &[f64; COVARIATES],
 pub(crate) fn bounded<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
     match f64::deserialize(deserializer)? {
         value if value.abs() <= 100.0 => Ok(value),
-        value => Err(de::Error::custom(format_args!("the parameter {value} is outside -100 to 100"))),
+        value => Err(de::Error::custom(format_args!(
+            "the parameter {value} is outside -100 to 100"
+        ))),
     }
 }

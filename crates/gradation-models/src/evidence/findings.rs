@@ -1,6 +1,8 @@
 //! The errors that each hypothesis shows, before anything is believed or weighed.
 
-use phono_rules::{Alignment, Comparer, Comparison, Edit, Forgiven, Leniency, MisplacedStress, Rule};
+use phono_rules::{
+    Alignment, Comparer, Comparison, Edit, Forgiven, Leniency, MisplacedStress, Rule,
+};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -67,14 +69,20 @@ impl Placement {
     pub fn new(word: &Word, hypothesis: usize, comparison: &Comparison) -> Self {
         Self {
             hypothesis,
-            accepted: word.heard().frames().map_or(comparison.accepted(), |frames| frames.accepted),
+            accepted: word
+                .heard()
+                .frames()
+                .map_or(comparison.accepted(), |frames| frames.accepted),
             alignment: comparison.alignment().clone(),
         }
     }
 
     /// For each expected phone, the heard one that goes with it.
     pub fn heard_indices(&self) -> impl Iterator<Item = Option<usize>> {
-        let phones = self.alignment.columns().filter(|own| own.canonical_index().is_some());
+        let phones = self
+            .alignment
+            .columns()
+            .filter(|own| own.canonical_index().is_some());
         phones.map(|own| own.heard_index())
     }
 }
@@ -151,7 +159,11 @@ impl Findings {
         with_stress: bool,
     ) {
         let is_best = hypothesis == self.placement.hypothesis;
-        let accepted = if is_best { self.placement.accepted } else { comparison.accepted() };
+        let accepted = if is_best {
+            self.placement.accepted
+        } else {
+            comparison.accepted()
+        };
         let heard = &word.heard().hypotheses()[hypothesis];
         let canonical = &word.accepted()[accepted];
         let moved = with_stress

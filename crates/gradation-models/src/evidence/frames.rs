@@ -58,8 +58,16 @@ impl Frames {
     pub fn check(&self, accepted: &[Pronunciation], heard: &Pronunciation) -> Result<(), Error> {
         let count = |is: fn(&FrameSlot) -> bool| self.slots.iter().filter(|slot| is(slot)).count();
         let expected = accepted.get(self.accepted).map_or(0, |own| own.len());
-        Error::length("phones with posteriors", expected, count(|slot| !slot.is_gap))?;
-        Error::length("heard phones with posteriors", heard.len(), count(|slot| slot.is_heard))?;
+        Error::length(
+            "phones with posteriors",
+            expected,
+            count(|slot| !slot.is_gap),
+        )?;
+        Error::length(
+            "heard phones with posteriors",
+            heard.len(),
+            count(|slot| slot.is_heard),
+        )?;
         let is_sound = |slot: &FrameSlot| {
             slot.log_odds.abs() <= BOUND
                 && (-BOUND..=0.0).contains(&slot.peak)
@@ -69,7 +77,9 @@ impl Frames {
         if expected > 0 && self.slots.iter().all(is_sound) {
             Ok(())
         } else {
-            Err(Error::Damaged("a word's posteriors are out of range".into()))
+            Err(Error::Damaged(
+                "a word's posteriors are out of range".into(),
+            ))
         }
     }
 }
@@ -86,7 +96,9 @@ impl FrameSlot {
         }
         let log_odds = (wrong / slot.correct()).ln();
         let (is_gap, is_heard) = (slot.target.is_none(), slot.heard != Outcome::Nothing);
-        let named = likeliest[..NAMED].iter().filter(|own| log_odds > NEGLIGIBLE && own.1 > 0.02 * wrong);
+        let named = likeliest[..NAMED]
+            .iter()
+            .filter(|own| log_odds > NEGLIGIBLE && own.1 > 0.02 * wrong);
         (!is_gap || is_heard || log_odds > NEGLIGIBLE).then(|| Self {
             is_gap,
             is_heard,

@@ -32,13 +32,23 @@ pub enum Input {
 impl Input {
     /// Whether what is learnt of one holds for the other.
     pub(crate) fn is_like(self, other: Self) -> bool {
-        self == other || [self, other].iter().all(|own| matches!(own, Self::OneBest | Self::Hypotheses))
+        self == other
+            || [self, other]
+                .iter()
+                .all(|own| matches!(own, Self::OneBest | Self::Hypotheses))
     }
 }
 
 impl std::fmt::Display for Input {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(["one-best phones", "hypotheses", "phone scores", "posteriors"][*self as usize])
+        f.pad(
+            [
+                "one-best phones",
+                "hypotheses",
+                "phone scores",
+                "posteriors",
+            ][*self as usize],
+        )
     }
 }
 
@@ -207,15 +217,32 @@ impl Heard {
     /// # Errors
     /// Unless there is one hypothesis, and one range for each of its phones, from 0 to a million
     /// seconds and starting in order.
-    pub fn with_times(mut self, seconds: impl IntoIterator<Item = Range<f64>>) -> Result<Self, Error> {
-        let times: Box<[_]> = seconds.into_iter().take(self.best().len() + MAX_PHONES).collect();
+    pub fn with_times(
+        mut self,
+        seconds: impl IntoIterator<Item = Range<f64>>,
+    ) -> Result<Self, Error> {
+        let times: Box<[_]> = seconds
+            .into_iter()
+            .take(self.best().len() + MAX_PHONES)
+            .collect();
         Error::length("hypotheses beside times", 1, self.hypotheses.len())?;
         Error::length("times", self.best().len(), times.len())?;
         let mut earliest = 0.0;
         for (index, own) in times.iter().enumerate() {
-            let bad = |what, value, expected| Err(Error::Entry { what, index, value, expected });
+            let bad = |what, value, expected| {
+                Err(Error::Entry {
+                    what,
+                    index,
+                    value,
+                    expected,
+                })
+            };
             if !(std::mem::replace(&mut earliest, own.start)..=1e6).contains(&own.start) {
-                return bad("start", own.start, "from 0, or the start before it, to a million seconds");
+                return bad(
+                    "start",
+                    own.start,
+                    "from 0, or the start before it, to a million seconds",
+                );
             } else if !(own.start..=1e6).contains(&own.end) {
                 return bad("end", own.end, "from its start to a million seconds");
             }
@@ -286,18 +313,31 @@ impl Heard {
         } else if self.confidences.is_some() {
             Some(Input::Scores)
         } else {
-            (self.hypotheses.len() > 1 || self.doubt() > 0.0 || self.log_scores).then_some(Input::Hypotheses)
+            (self.hypotheses.len() > 1 || self.doubt() > 0.0 || self.log_scores)
+                .then_some(Input::Hypotheses)
         }
     }
 
     /// Feeds `hasher` all that a fit could learn from.
     pub(crate) fn hash_evidence(&self, hasher: &mut impl Hasher) {
-        self.hypotheses.iter().for_each(|own| own.phones.hash(hasher));
+        self.hypotheses
+            .iter()
+            .for_each(|own| own.phones.hash(hasher));
         let probabilities = self.hypotheses.iter().map(|own| &own.probability);
-        let scores = probabilities.chain(self.confidences().unwrap_or_default()).map(|own| own.get());
-        let odds = self.frames.iter().flat_map(|own| &own.slots).map(|slot| slot.log_odds.into());
+        let scores = probabilities
+            .chain(self.confidences().unwrap_or_default())
+            .map(|own| own.get());
+        let odds = self
+            .frames
+            .iter()
+            .flat_map(|own| &own.slots)
+            .map(|slot| slot.log_odds.into());
         let times = self.times().into_iter().flatten().map(|own| own.end);
-        scores.chain(odds).chain(times).chain([self.doubt()]).for_each(|own| own.to_bits().hash(hasher));
+        scores
+            .chain(odds)
+            .chain(times)
+            .chain([self.doubt()])
+            .for_each(|own| own.to_bits().hash(hasher));
     }
 
     pub(super) fn has_log_scores(&self) -> bool {
@@ -318,7 +358,11 @@ impl Heard {
         let (confidences, span) = (self.confidences().unwrap_or_default(), edit.heard_span());
         let beside = span.start.saturating_sub(1)..confidences.len().min(span.start + 1);
         let phones = confidences.get(if span.is_empty() { beside } else { span });
-        phones.into_iter().flatten().map(|own| own.get()).fold(1.0, f64::min)
+        phones
+            .into_iter()
+            .flatten()
+            .map(|own| own.get())
+            .fold(1.0, f64::min)
     }
 
     /// One of a sentence's `words`, which is `span` of its only hypothesis.

@@ -17,7 +17,10 @@ const UNHEARD: f64 = 0.9;
 /// [`Posteriors`] each convert into it.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "it is made to be passed on at once")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "it is made to be passed on at once"
+)]
 pub enum Speech<'a> {
     /// Phones without word boundaries.
     Phones(Heard),
@@ -103,7 +106,11 @@ impl Sentence {
         let words = lexicon.prompt(prompt);
         let mut sentence = Self::of_words(&words, speech, comparer)?;
         for (found, word) in sentence.words.iter_mut().zip(&words) {
-            let start = word.spelling.as_ptr().addr().wrapping_sub(prompt.as_ptr().addr());
+            let start = word
+                .spelling
+                .as_ptr()
+                .addr()
+                .wrapping_sub(prompt.as_ptr().addr());
             found.text_span = (start < prompt.len()).then(|| start..start + word.spelling.len());
         }
         Ok(sentence)
@@ -125,7 +132,11 @@ impl Sentence {
             Speech::Phones(heard) => {
                 heard.check_size()?;
                 let cut = |own: &super::Hypothesis| comparer.find_words(prompt, &own.phones);
-                let cuts = heard.hypotheses().iter().map(cut).collect::<Result<Vec<_>, _>>()?;
+                let cuts = heard
+                    .hypotheses()
+                    .iter()
+                    .map(cut)
+                    .collect::<Result<Vec<_>, _>>()?;
                 (heard, cuts, Vec::new())
             }
             Speech::Posteriors(posteriors) => {
@@ -137,9 +148,16 @@ impl Sentence {
         };
         let mut frames = frames.into_iter();
         let find = |(index, word)| find_word(word, &heard, &cuts, index, frames.next());
-        let words: Vec<Found> = prompt.iter().enumerate().map(find).collect::<Result<_, _>>()?;
+        let words: Vec<Found> = prompt
+            .iter()
+            .enumerate()
+            .map(find)
+            .collect::<Result<_, _>>()?;
         let timed = |found: &Found| {
-            let phones = found.word.as_ref().map_or(found.span.len(), |word| word.accepted()[0].len());
+            let phones = found
+                .word
+                .as_ref()
+                .map_or(found.span.len(), |word| word.accepted()[0].len());
             Some((found.seconds.clone()?, phones))
         };
         let mut sentence = Self {
@@ -163,17 +181,27 @@ impl Sentence {
             }
         }
         let timed = self.words.iter().enumerate();
-        let timed = Vec::from_iter(timed.filter_map(|(index, found)| Some((index, found.seconds.clone()?))));
+        let timed = Vec::from_iter(
+            timed.filter_map(|(index, found)| Some((index, found.seconds.clone()?))),
+        );
         for pair in timed.windows(2) {
             // The words between, for which nothing was heard, have that much room.
-            let (words, pause) = (pair[0].0..pair[1].0, (pair[1].1.start - pair[0].1.end).max(0.0));
+            let (words, pause) = (
+                pair[0].0..pair[1].0,
+                (pair[1].1.start - pair[0].1.end).max(0.0),
+            );
             for index in words {
                 (deliveries[index].pauses[1], deliveries[index + 1].pauses[0]) = (pause, pause);
             }
         }
         for (found, delivery) in self.words.iter_mut().zip(deliveries) {
             let sentence = self.timing;
-            found.word = found.word.take().map(|word| word.with_delivery(Delivery { sentence, ..delivery }));
+            found.word = found.word.take().map(|word| {
+                word.with_delivery(Delivery {
+                    sentence,
+                    ..delivery
+                })
+            });
         }
     }
 
@@ -190,7 +218,9 @@ impl Sentence {
     }
 
     fn with_each(mut self, change: impl Fn(Word) -> Word) -> Self {
-        self.words.iter_mut().for_each(|found| found.word = found.word.take().map(&change));
+        self.words
+            .iter_mut()
+            .for_each(|found| found.word = found.word.take().map(&change));
         self
     }
 
@@ -216,7 +246,8 @@ fn find_word(
             let mut stretches = cuts[hypothesis].extra.iter().filter(|_| own.is_empty());
             let stretch = stretches.find(|extra| extra.span.contains(&at));
             let span = stretch.map_or(at..at.saturating_add(1), |extra| extra.span.clone());
-            all.get(span).is_some_and(|own| own.contains(&Segment::NOISE))
+            all.get(span)
+                .is_some_and(|own| own.contains(&Segment::NOISE))
         })
     };
     let phones = |hypothesis: usize| match span(hypothesis) {
@@ -230,13 +261,22 @@ fn find_word(
     };
     let best = own.hypotheses().iter().find(|own| !own.phones.is_noise());
     let best = best.map_or(own.best(), |best| &best.phones);
-    let hypothesis = (0..cuts.len()).find(|&number| phones(number) == best.segments()).unwrap_or(0);
+    let hypothesis = (0..cuts.len())
+        .find(|&number| phones(number) == best.segments())
+        .unwrap_or(0);
     let (place, seconds) = (&cuts[hypothesis].words[index], own.seconds());
     let word = |heard: Heard| {
         let word = Word::new(expected.accepted.iter().cloned(), heard)?;
-        let word = if expected.spelling.is_empty() { word } else { word.with_spelling(expected.spelling) };
+        let word = if expected.spelling.is_empty() {
+            word
+        } else {
+            word.with_spelling(expected.spelling)
+        };
         let word = word.with_position(index);
-        Ok::<_, Error>(word.with_neighbours(place.previous, place.next).with_noise_beside(noise_beside(hypothesis)))
+        Ok::<_, Error>(
+            word.with_neighbours(place.previous, place.next)
+                .with_noise_beside(noise_beside(hypothesis)),
+        )
     };
     Ok(Found {
         spelling: expected.spelling.to_owned(),
@@ -244,6 +284,8 @@ fn find_word(
         hypothesis,
         span: place.span.clone(),
         seconds,
-        word: (!expected.accepted.is_empty()).then(|| word(own)).transpose()?,
+        word: (!expected.accepted.is_empty())
+            .then(|| word(own))
+            .transpose()?,
     })
 }

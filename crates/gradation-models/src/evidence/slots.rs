@@ -9,8 +9,9 @@ use super::{Finding, Findings, Input, Mitigation, Word};
 
 /// This share of what a recogniser gave to none of its hypotheses has any one phone wrong.
 const WRONG_IN_DOUBT: f64 = 0.3;
-/// Log scores do not say how much the list leaves out. Five hypotheses of a word leave about this.
-const UNSTATED_DOUBT: f64 = 0.15;
+/// Log scores, and probabilities that were scaled to sum to 1, do not say how much their list leaves out.
+/// Five hypotheses of a word leave about this.
+pub(crate) const UNSTATED_DOUBT: f64 = 0.15;
 /// A probability of 0 or 1 is taken to be this far from it.
 const NEVER_SURE: f64 = 1e-7;
 
@@ -35,7 +36,7 @@ pub(crate) struct Slot {
     pub weakness: f64,
     /// From posteriors, the frames and the purity of its [`Goodness`](phono_rules::Goodness).
     pub trace: [f64; 2],
-    /// Indices into [`Findings::errors`], each with its share. For a phone they sum to 1.
+    /// Indices into [`Findings::errors`], each with its share. They sum to at most 1.
     pub errors: SmallVec<[(u32, f64); 3]>,
 }
 
@@ -71,14 +72,22 @@ impl Slot {
 }
 
 /// The slots of a word, in order. Errors that no hypothesis has are added to `findings`.
-pub(crate) fn slots(word: &Word, findings: &mut Findings, input: Input, comparer: &Comparer) -> Vec<Slot> {
+pub(crate) fn slots(
+    word: &Word,
+    findings: &mut Findings,
+    input: Input,
+    comparer: &Comparer,
+) -> Vec<Slot> {
     let mut slots = match word.heard().frames() {
         Some(frames) => of_frames(word, frames, findings, comparer),
         None => of_readings(word, findings, input),
     };
-    for slot in slots.iter_mut().filter(|slot| slot.place == Place::Phone) {
+    let (accepted, mut said) = (findings.placement.accepted, Vec::from_iter(findings.placement.heard_indices()).into_iter());
+    for slot in slots.iter_mut().filter(|slot| slot.place == Place::Phone && slot.accepted == accepted) {
+        // An error points to a phone of its hypothesis. Only posteriors tell of sounds that this lacks.
+        let has_sound = said.next().flatten().is_some() || input == Input::Posteriors;
         let unnamed = 1.0 - slot.errors.iter().map(|own| own.1).sum::<f64>();
-        if unnamed > 1e-3 {
+        if unnamed > 1e-3 && has_sound {
             let number = findings.error_at(word, slot, Outcome::Unrecognisable, comparer);
             match slot.errors.iter_mut().find(|own| Some(own.0) == number) {
                 Some(known) => known.1 += unnamed,
@@ -102,15 +111,19 @@ fn of_readings(word: &Word, findings: &Findings, input: Input) -> Vec<Slot> {
             let place = match (error.edit.rule.target(), last) {
                 _ if error.stress.is_some() => Place::Stress,
                 (Some(_), _) => Place::Phone,
-                (None, Some((index, Place::Gap(count)))) if index == error.edit.canonical => Place::Gap(count + 1),
+                (None, Some((index, Place::Gap(count)))) if index == error.edit.canonical => {
+                    Place::Gap(count + 1)
+                }
                 (None, _) => Place::Gap(0),
             };
             last = Some((error.edit.canonical, place));
             let new = Slot::new(error.accepted, error.edit.canonical, place);
-            let at = slots.binary_search_by_key(&new.key(), Slot::key).unwrap_or_else(|at| {
-                slots.insert(at, new);
-                at
-            });
+            let at = slots
+                .binary_search_by_key(&new.key(), Slot::key)
+                .unwrap_or_else(|at| {
+                    slots.insert(at, new);
+                    at
+                });
             let probability = reading.probability * heard.confidence_in(error.edit);
             match slots[at].errors.iter_mut().find(|own| own.0 == number) {
                 Some(known) => known.1 += probability,
@@ -118,7 +131,11 @@ fn of_readings(word: &Word, findings: &Findings, input: Input) -> Vec<Slot> {
             }
         }
     }
-    let stated = if heard.has_log_scores() { UNSTATED_DOUBT } else { heard.doubt() };
+    let stated = if heard.has_log_scores() {
+        UNSTATED_DOUBT
+    } else {
+        heard.doubt()
+    };
     let mut said = findings.placement.heard_indices();
     for slot in &mut slots {
         slot.errors.iter_mut().for_each(|own| own.1 *= 1.0 - stated);
@@ -137,19 +154,33 @@ fn of_readings(word: &Word, findings: &Findings, input: Input) -> Vec<Slot> {
     slots
 }
 
-fn of_frames(word: &Word, frames: &Frames, findings: &mut Findings, comparer: &Comparer) -> Vec<Slot> {
+fn of_frames(
+    word: &Word,
+    frames: &Frames,
+    findings: &mut Findings,
+    comparer: &Comparer,
+) -> Vec<Slot> {
     let (mut slots, mut index, mut added) = (Vec::with_capacity(frames.slots.len()), 0, 0);
     for own in &frames.slots {
-        let place = if own.is_gap { Place::Gap(added) } else { Place::Phone };
+        let place = if own.is_gap {
+            Place::Gap(added)
+        } else {
+            Place::Phone
+        };
         let mut slot = Slot::new(frames.accepted, index, place);
-        (index, added) = if own.is_gap { (index, added + 1) } else { (index + 1, 0) };
+        (index, added) = if own.is_gap {
+            (index, added + 1)
+        } else {
+            (index + 1, 0)
+        };
         slot.log_odds = own.log_odds.into();
         slot.wrong = 1.0 / (1.0 + (-slot.log_odds).exp());
         slot.weakness = (-f64::from(own.peak) / 3.0).ln_1p();
         slot.trace = own.trace.map(f64::from);
         for &(outcome, share) in &own.errors {
             let number = findings.error_at(word, &slot, outcome, comparer);
-            slot.errors.extend(number.map(|number| (number, share.into())));
+            slot.errors
+                .extend(number.map(|number| (number, share.into())));
         }
         slots.push(slot);
     }
@@ -159,14 +190,26 @@ fn of_frames(word: &Word, frames: &Frames, findings: &mut Findings, comparer: &C
 impl Findings {
     /// The number of the error that puts `outcome` in a slot, which is added if it is new. `None` if
     /// that changes nothing.
-    fn error_at(&mut self, word: &Word, slot: &Slot, outcome: Outcome, comparer: &Comparer) -> Option<u32> {
+    fn error_at(
+        &mut self,
+        word: &Word,
+        slot: &Slot,
+        outcome: Outcome,
+        comparer: &Comparer,
+    ) -> Option<u32> {
         let canonical = &word.accepted()[slot.accepted];
         let phone = |index: usize| canonical.get(index)?.phone();
         let target = phone(slot.index).filter(|_| !slot.is_gap());
         let right = phone(slot.index + usize::from(!slot.is_gap()));
         let rule = Rule::new(target, outcome, phone(slot.index.wrapping_sub(1)), right).ok()?;
-        let rule = if comparer.policy().is_strict() { rule } else { rule.broad()? };
-        let is_same = |own: &Finding| (own.accepted, own.edit.canonical, own.edit.rule) == (slot.accepted, slot.index, rule);
+        let rule = if comparer.policy().is_strict() {
+            rule
+        } else {
+            rule.broad()?
+        };
+        let is_same = |own: &Finding| {
+            (own.accepted, own.edit.canonical, own.edit.rule) == (slot.accepted, slot.index, rule)
+        };
         if let Some(known) = self.errors.iter().position(is_same) {
             return Some(known as u32);
         }
@@ -176,10 +219,17 @@ impl Findings {
             canonical: slot.index,
             heard: slot.index,
         };
-        let is_variant = |said: Pronunciation| comparer.policy().is_native_variant(canonical, &said, alone, word.context());
-        let is_variant = outcome != Outcome::Unrecognisable && canonical.apply(&[alone]).is_ok_and(is_variant);
+        let is_variant = |said: Pronunciation| {
+            comparer
+                .policy()
+                .is_native_variant(canonical, &said, alone, word.context())
+        };
+        let is_variant =
+            outcome != Outcome::Unrecognisable && canonical.apply(&[alone]).is_ok_and(is_variant);
         let mut columns = self.placement.alignment.columns();
-        let column = columns.find(|own| own.canonical == slot.index && (slot.is_gap() || own.canonical_index().is_some()));
+        let column = columns.find(|own| {
+            own.canonical == slot.index && (slot.is_gap() || own.canonical_index().is_some())
+        });
         self.errors.push(Finding {
             edit: Edit {
                 heard: column.map_or(self.placement.alignment.lengths().1, |own| own.heard),

@@ -29,7 +29,9 @@ impl Timing {
             sums.words += 1;
             sums.phones += phones;
             sums.speaking += seconds.end - seconds.start;
-            sums.between += previous.replace(seconds.end).map_or(0.0, |end| (seconds.start - end).max(0.0));
+            sums.between += previous
+                .replace(seconds.end)
+                .map_or(0.0, |end| (seconds.start - end).max(0.0));
         }
         timing
     }

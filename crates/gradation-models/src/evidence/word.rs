@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use phono_rules::{
-    Column, Edit, Op, Comparer, Comparison, Diacritic, MAX_ACCEPTED, MAX_PHONES, Notation, Phone, Pronunciation,
-    RuleKind, Segment, WordContext,
+    Column, Comparer, Comparison, Diacritic, Edit, MAX_ACCEPTED, MAX_PHONES, Notation, Op, Phone,
+    Pronunciation, RuleKind, Segment, WordContext,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -253,7 +253,11 @@ impl Word {
     }
 
     pub(crate) fn delivery(&self) -> Delivery {
-        self.setting.delivery.as_deref().copied().unwrap_or_default()
+        self.setting
+            .delivery
+            .as_deref()
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The accepted pronunciations. There is at least one.
@@ -298,17 +302,27 @@ impl Word {
     pub(crate) fn assess(&self, comparer: &Comparer) -> Result<(usize, Comparison), Abstention> {
         if let Some(frames) = self.heard.frames() {
             let (canonical, alignment) = (&self.accepted[frames.accepted], frames.alignment());
-            let found = comparer.compare_aligned(canonical, self.heard.best(), alignment, self.context());
-            return Ok((0, found.map_err(|error| Abstention::Other(error.to_string()))?));
+            let found =
+                comparer.compare_aligned(canonical, self.heard.best(), alignment, self.context());
+            return Ok((
+                0,
+                found.map_err(|error| Abstention::Other(error.to_string()))?,
+            ));
         }
         match self.compare_with(comparer, self.heard.best()) {
             Err(Abstention::NotAssessed) => {
                 let all = self.heard.hypotheses().iter().enumerate().skip(1);
                 let assessed = all.filter_map(|(number, own)| {
-                    Some((number, self.compare_with(comparer, &own.phones).ok()?, own.probability.get()))
+                    Some((
+                        number,
+                        self.compare_with(comparer, &own.phones).ok()?,
+                        own.probability.get(),
+                    ))
                 });
                 let pooled = assessed.reduce(|best, next| (best.0, best.1, best.2 + next.2));
-                let (number, comparison, _) = pooled.filter(|own| own.2 >= 0.5).ok_or(Abstention::NotAssessed)?;
+                let (number, comparison, _) = pooled
+                    .filter(|own| own.2 >= 0.5)
+                    .ok_or(Abstention::NotAssessed)?;
                 Ok((number, comparison))
             }
             found => Ok((0, found?)),
@@ -316,16 +330,34 @@ impl Word {
     }
 
     /// One hypothesis. Posteriors have errors that their only one lacks, so there `edit` is put in.
-    pub(crate) fn heard_with(&self, hypothesis: usize, edit: Edit) -> Option<Cow<'_, Pronunciation>> {
+    pub(crate) fn heard_with(
+        &self,
+        hypothesis: usize,
+        edit: Edit,
+    ) -> Option<Cow<'_, Pronunciation>> {
         let heard = &self.heard.hypotheses().get(hypothesis)?.phones;
         let Some(frames) = self.heard.frames() else {
             return Some(Cow::Borrowed(heard));
         };
-        let is_here = |own: &Column| own.canonical == edit.canonical && (own.op == Op::Insert) == edit.rule.target().is_none();
-        let replaced = frames.alignment().columns().find(is_here).and_then(|own| own.heard_index());
+        let is_here = |own: &Column| {
+            own.canonical == edit.canonical
+                && (own.op == Op::Insert) == edit.rule.target().is_none()
+        };
+        let replaced = frames
+            .alignment()
+            .columns()
+            .find(is_here)
+            .and_then(|own| own.heard_index());
         let (before, after) = heard.split_at_checked(replaced.unwrap_or(edit.heard))?;
         let after = after.iter().skip(replaced.is_some().into()).copied();
-        Some(Cow::Owned(before.iter().copied().chain(edit.rule.outcome().segment()).chain(after).collect()))
+        Some(Cow::Owned(
+            before
+                .iter()
+                .copied()
+                .chain(edit.rule.outcome().segment())
+                .chain(after)
+                .collect(),
+        ))
     }
 
     /// Whether the best hypothesis has an error. These are the words on which Wang, Qian and Meng

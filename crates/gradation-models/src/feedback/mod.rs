@@ -25,6 +25,10 @@ use crate::scale::{Grade, Probability};
 /// An error that makes another word ranks as if it were at least this severe, since the listener is misled.
 const MISLEADING: f64 = 2.5;
 
+/// A doubtful word's score averages over its being right, so it may fall this far short of the tolerance.
+/// That was chosen on speechocean762's training speakers, to flag about 2 % of perfect words.
+const MILDER_ON_AVERAGE: f64 = 0.15;
+
 /// The words that a priority quotes.
 const EXAMPLES: usize = 3;
 
@@ -36,8 +40,7 @@ const EXAMPLES: usize = 3;
 /// error is, unless [the predictor's own tolerance](Prediction::tolerance) has allowed for it.
 ///
 /// A recogniser's error is sure enough if it is [believed](GradedError::belief), or if it is the likeliest
-/// in a word that is probably faulty and scores badly. One that makes another word needs half the
-/// belief. Among priorities, a doubtful error counts once it recurs more often than chance explains.
+/// in a word that is probably faulty and scores badly. Among priorities, a doubtful error counts once it recurs more often than chance explains.
 ///
 /// The rest are grouped by what was said for what, with all misplaced stresses as one group, and
 /// ranked by the sum of confidence × (severity − 1).
@@ -158,22 +161,39 @@ impl<'a> Feedback<'a> {
     ) -> impl Iterator<Item = &'p GradedError> {
         let is_faulted = !word.heard().best().is_empty() && prediction.grade > Grade::Correct;
         let (tolerance, least) = (self.tolerance(prediction), self.confidence.get());
-        let errors = || prediction.errors.iter().filter(move |error| is_faulted && error.mitigation.is_none());
-        let are_all_mild = prediction.errors.iter().all(|error| error.severity < tolerance.certain);
+        let errors = || {
+            prediction
+                .errors
+                .iter()
+                .filter(move |error| is_faulted && error.mitigation.is_none())
+        };
+        let are_all_mild = prediction
+            .errors
+            .iter()
+            .all(|error| error.severity < tolerance.certain);
         let has_rivals = word.heard().hypotheses().len() > 1 || prediction.is_believed();
-        let is_faulty = prediction.is_believed() && prediction.score >= tolerance.certain && prediction.mispronounced.get() >= least;
+        let is_faulty = prediction.is_believed()
+            && prediction.score >= tolerance.certain - MILDER_ON_AVERAGE
+            && prediction.mispronounced.get() >= least;
         let stake = |error: &&GradedError| error.confidence.get() * (error.severity - 1.0);
-        let worst = errors().filter(|_| is_faulty).reduce(|a, b| if stake(&b) > stake(&a) { b } else { a });
+        let worst = errors()
+            .filter(|_| is_faulty)
+            .reduce(|a, b| if stake(&b) > stake(&a) { b } else { a });
         errors().filter(move |&error| {
             let wrong = match has_rivals {
                 true => pooled(error, &prediction.errors),
                 false => Some(error.confidence.get()),
             };
             let is_severe = error.severity >= tolerance.certain;
-            let misleads = || tolerance.keeps_if_misleading(word, error, least) && self.other_word(word, error).is_some();
+            let misleads = || {
+                tolerance.keeps_if_misleading(word, error, least)
+                    && self.other_word(word, error).is_some()
+            };
             match (wrong, error.belief) {
                 (None, _) => false,
-                (_, Some(belief)) => is_severe && belief.get() >= least || worst == Some(error) || misleads(),
+                (_, Some(belief)) => {
+                    is_severe && belief.get() >= least || worst == Some(error) || misleads()
+                }
                 (Some(wrong), None) => {
                     let is_enough = (is_severe || are_all_mild && wrong >= 1.0)
                         && prediction.score >= tolerance.least_score(word, prediction, wrong);
@@ -195,7 +215,11 @@ impl<'a> Feedback<'a> {
         let mut groups: FxHashMap<Option<Change>, Vec<Flag>> = FxHashMap::default();
         let mut add = |word: &'w Word, error: &'w GradedError, confidence: f64| {
             let misleads = error.severity < MISLEADING && self.other_word(word, error).is_some();
-            let severity = if misleads { MISLEADING } else { error.severity.clamp(1.0, 4.0) };
+            let severity = if misleads {
+                MISLEADING
+            } else {
+                error.severity.clamp(1.0, 4.0)
+            };
             let flag = Flag {
                 word,
                 error,
@@ -203,18 +227,31 @@ impl<'a> Feedback<'a> {
                 confidence,
                 weight: confidence * (severity - 1.0),
             };
-            groups.entry(error.stress.is_none().then(|| change(word, error))).or_default().push(flag);
+            groups
+                .entry(error.stress.is_none().then(|| change(word, error)))
+                .or_default()
+                .push(flag);
         };
-        let is_attempt = |(word, own): &(&Word, &Prediction)| !own.off_prompt && !own.is_misread(word) && !word.heard().best().is_empty();
+        let is_attempt = |(word, own): &(&Word, &Prediction)| {
+            !own.off_prompt && !own.is_misread(word) && !word.heard().best().is_empty()
+        };
         let mut believed = Vec::new();
         for (word, prediction) in graded.into_iter().filter(is_attempt) {
             believed.extend(prediction.is_believed().then_some((word, prediction)));
-            self.select(word, prediction).for_each(|error| add(word, error, error.confidence.get()));
+            self.select(word, prediction)
+                .for_each(|error| add(word, error, error.confidence.get()));
         }
         for (word, prediction, error, confidence) in habit::confidences(&believed) {
-            let is_habit = confidence >= self.confidence.get() && confidence > error.confidence.get();
-            let is_severe = error.mitigation.is_none() && error.severity >= self.tolerance(prediction).certain;
-            if is_habit && is_severe && self.select(word, prediction).all(|own| !std::ptr::eq(own, error)) {
+            let is_habit =
+                confidence >= self.confidence.get() && confidence > error.confidence.get();
+            let is_severe =
+                error.mitigation.is_none() && error.severity >= self.tolerance(prediction).certain;
+            if is_habit
+                && is_severe
+                && self
+                    .select(word, prediction)
+                    .all(|own| !std::ptr::eq(own, error))
+            {
                 add(word, error, confidence);
             }
         }
@@ -331,7 +368,10 @@ fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
     let (target, outcome) = change(best.word, best.error);
     let stress = StressAdvice::of(best.word, best.error);
     let mean = |value: fn(&Flag) -> f64| sum(flags.iter().map(value)) / flags.len() as f64;
-    let (severity, confidence) = (mean(|flag| flag.error.severity), mean(|flag| flag.confidence));
+    let (severity, confidence) = (
+        mean(|flag| flag.error.severity),
+        mean(|flag| flag.confidence),
+    );
     let position = Some(Position::of(flags[0].error.rule())).filter(|&first| {
         stress.is_none()
             && flags

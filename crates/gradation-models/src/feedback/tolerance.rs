@@ -6,9 +6,8 @@ use crate::grading::prediction::{GradedError, Prediction};
 /// Below this confidence an error is unsure.
 const SURE: f64 = 0.9;
 
-/// An error that makes another word costs more to miss, so it needs only this share of the usual
-/// belief; and less still where that word is a hypothesis of which the recogniser is sure.
-const MISLEADING_BELIEF: f64 = 0.7;
+/// Another word costs more to miss, so where the recogniser is sure of that hypothesis, it needs only
+/// this share of the usual belief.
 const SURE_WORD_BELIEF: f64 = 0.4;
 
 #[derive(Debug, Clone, Copy)]
@@ -47,20 +46,23 @@ impl Tolerance {
             1.0
         };
         self.certain
-            + (self.unsure - self.certain).max(0.0)
-                * caution
-                * doubt.clamp(0.0, 1.0).sqrt()
+            + (self.unsure - self.certain).max(0.0) * caution * doubt.clamp(0.0, 1.0).sqrt()
     }
 
     /// Whether an error is kept if it makes another word, whatever its word's score. `confidence` is
     /// what any other error needs.
     pub fn keeps_if_misleading(&self, word: &Word, error: &GradedError, confidence: f64) -> bool {
-        let hypothesis = word.heard().hypotheses().get(error.hypothesis).filter(|_| word.heard().input() == Some(Input::Hypotheses));
-        let is_sure_word = hypothesis.is_some_and(|own| sureness(word, own.probability.get()) >= SURE);
+        let hypothesis = word
+            .heard()
+            .hypotheses()
+            .get(error.hypothesis)
+            .filter(|_| word.heard().input() == Some(Input::Hypotheses));
+        let is_sure_word =
+            hypothesis.is_some_and(|own| sureness(word, own.probability.get()) >= SURE);
         error.severity >= self.misleading
             && match error.belief {
                 Some(belief) if is_sure_word => belief.get() >= SURE_WORD_BELIEF * confidence,
-                Some(belief) => belief.get() >= MISLEADING_BELIEF * confidence,
+                Some(belief) => belief.get() >= confidence,
                 None => sureness(word, error.confidence.get()) >= SURE,
             }
     }

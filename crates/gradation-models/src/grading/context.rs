@@ -60,7 +60,9 @@ impl TryFrom<Stored> for Tally {
             hidden,
         }: Stored,
     ) -> Result<Self, Error> {
-        if words.max(skipped).max(hidden) <= MAX_WORDS && severity.max(mispronounced) <= words * UNIT as u64 {
+        if words.max(skipped).max(hidden) <= MAX_WORDS
+            && severity.max(mispronounced) <= words * UNIT as u64
+        {
             Ok(Self {
                 words,
                 severity,

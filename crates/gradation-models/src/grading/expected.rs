@@ -8,12 +8,14 @@ use phono_rules::Comparer;
 use super::context::{Context, Tally};
 use super::grader::{Parts, covariates};
 use super::prediction::{GradedError, LISTED, Prediction};
+use crate::belief::logistic;
 use crate::belief::profile::Profile;
 use crate::belief::signs::{Signs, offset, signs};
 use crate::belief::stage::{self, Features, Stage};
-use crate::belief::logistic;
 use crate::error::Abstention;
-use crate::evidence::{Delivery, Finding, Findings, Input, Mitigation, Place, Placement, Slot, Word, slots};
+use crate::evidence::{
+    Delivery, Finding, Findings, Input, Mitigation, Place, Placement, Slot, Word, slots,
+};
 use crate::scale::Probability;
 use crate::severity::link::{self, Burdens, COVARIATES, Link, PLAIN, Reading};
 
@@ -44,7 +46,9 @@ impl Stakes {
 /// The word's probabilities, from those that it has without errors and what each slot raises.
 #[inline]
 pub(crate) fn combine(clean: Above, raised: impl Iterator<Item = Above>) -> Above {
-    let kept = raised.fold(clean.map(|own| 1.0 - own), |kept, own| std::array::from_fn(|k| kept[k] * (1.0 - own[k])));
+    let kept = raised.fold(clean.map(|own| 1.0 - own), |kept, own| {
+        std::array::from_fn(|k| kept[k] * (1.0 - own[k]))
+    });
     kept.map(|own| 1.0 - own)
 }
 
@@ -57,16 +61,31 @@ pub(crate) struct Reported {
 }
 
 impl Reported {
-    pub fn new(word: &Word, input: Input, comparer: &Comparer, with_stress: bool) -> Result<Self, Abstention> {
+    pub fn new(
+        word: &Word,
+        input: Input,
+        comparer: &Comparer,
+        with_stress: bool,
+    ) -> Result<Self, Abstention> {
         let mut findings = Findings::of(word, comparer, with_stress)?;
         // A recogniser's phonetic detail is its own.
         findings.details.clear();
         let slots = slots(word, &mut findings, input, comparer);
-        Ok(Self { findings, slots, input })
+        Ok(Self {
+            findings,
+            slots,
+            input,
+        })
     }
 
     pub fn signs(&self, word: &Word, profile: Option<&Profile>) -> Vec<Signs> {
-        signs(word, &self.findings, &self.slots, self.input, profile.and_then(Profile::habits))
+        signs(
+            word,
+            &self.findings,
+            &self.slots,
+            self.input,
+            profile.and_then(Profile::habits),
+        )
     }
 }
 
@@ -89,10 +108,19 @@ pub(crate) struct Doubtful {
 }
 
 impl Doubtful {
-    pub fn new(parts: &Parts, word: &Word, reported: Reported, profile: Option<&Profile>, with_features: bool) -> Self {
+    pub fn new(
+        parts: &Parts,
+        word: &Word,
+        reported: Reported,
+        profile: Option<&Profile>,
+        with_features: bool,
+    ) -> Self {
         let (input, signs) = (reported.input, reported.signs(word, profile));
-        let Reported { findings, slots, .. } = reported;
-        let weights = parts.recogniser.weights[input as usize][usize::from(profile.and_then(Profile::habits).is_some())];
+        let Reported {
+            findings, slots, ..
+        } = reported;
+        let weights = parts.recogniser.weights[input as usize]
+            [usize::from(profile.and_then(Profile::habits).is_some())];
         let mut log_odds = Vec::from_iter(signs.iter().map(|own| own.weigh(weights)));
         let mut features = match with_features {
             true => stage::features(word, &findings, &slots, &signs, &log_odds),
@@ -134,7 +162,9 @@ impl Doubtful {
         let clean = above(0.0);
         let raised = |burden: f64| -> Above {
             let above = above(burden);
-            std::array::from_fn(|k| ((above[k] - clean[k]) / (1.0 - clean[k]).max(1e-9)).clamp(0.0, 1.0))
+            std::array::from_fn(|k| {
+                ((above[k] - clean[k]) / (1.0 - clean[k]).max(1e-9)).clamp(0.0, 1.0)
+            })
         };
         let (accented, mut has_variant) = (raised(self.accented), false);
         let stakes = |slot: &Slot| {
@@ -159,7 +189,9 @@ impl Doubtful {
     pub fn staged(&self, stage: &Stage, phones: &[f64]) -> Vec<f64> {
         let mut phones = phones.iter();
         let own = |(slot, &log_odds): (&Slot, &f64)| match slot.place {
-            Place::Phone => phones.next().map_or(log_odds, |own| stage.slope * own + stage.shift),
+            Place::Phone => phones
+                .next()
+                .map_or(log_odds, |own| stage.slope * own + stage.shift),
             _ => log_odds + stage.gap_shift,
         };
         self.slots.iter().zip(&self.log_odds).map(own).collect()
@@ -171,24 +203,55 @@ impl Doubtful {
         let fitted = parts.recogniser.fitted(self.input);
         let Some(stage) = fitted.and_then(|own| own.stage(context.level() as usize)) else {
             let (clean, stakes) = self.stakes(&parts.links[context.level() as usize], &in_context);
-            let raised = Vec::from_iter(stakes.iter().zip(&self.log_odds).map(|(own, &odds)| own.raised(odds)));
+            let raised = Vec::from_iter(
+                stakes
+                    .iter()
+                    .zip(&self.log_odds)
+                    .map(|(own, &odds)| own.raised(odds)),
+            );
             let scores = raised.iter().copied().map(link::score).collect();
-            return (combine(clean, raised.into_iter()), self.log_odds.clone(), scores);
+            return (
+                combine(clean, raised.into_iter()),
+                self.log_odds.clone(),
+                scores,
+            );
         };
         let phones = Vec::from_iter(self.features.iter().map(|&own| {
-            stage::ask(&stage.forest, &stage::in_context(own, &in_context, self.delivery))
+            stage::ask(
+                &stage.forest,
+                &stage::in_context(own, &in_context, self.delivery),
+            )
         }));
-        let (log_odds, (clean, stakes)) = (self.staged(stage, &phones), self.stakes(&parts.links[0], &PLAIN));
-        let above = combine(clean, stakes.iter().zip(&log_odds).map(|(own, &odds)| own.raised(odds)));
+        let (log_odds, (clean, stakes)) = (
+            self.staged(stage, &phones),
+            self.stakes(&parts.links[0], &PLAIN),
+        );
+        let above = combine(
+            clean,
+            stakes
+                .iter()
+                .zip(&log_odds)
+                .map(|(own, &odds)| own.raised(odds)),
+        );
         let mut phones = phones.iter().map(|&own| 1.0 + 3.0 * logistic(own));
-        let score = |slot: &Slot| (slot.place == Place::Phone).then(|| phones.next()).flatten().unwrap_or(1.0);
+        let score = |slot: &Slot| {
+            (slot.place == Place::Phone)
+                .then(|| phones.next())
+                .flatten()
+                .unwrap_or(1.0)
+        };
         (above, log_odds, self.slots.iter().map(score).collect())
     }
 
     /// The same word, with every error believed less.
     pub fn lowered(&self, caution: f64) -> Self {
         Self {
-            log_odds: self.log_odds.iter().zip(&self.slots).map(|(own, slot)| own - caution * slot.wrong).collect(),
+            log_odds: self
+                .log_odds
+                .iter()
+                .zip(&self.slots)
+                .map(|(own, slot)| own - caution * slot.wrong)
+                .collect(),
             ..self.clone()
         }
     }
@@ -209,8 +272,18 @@ impl Doubtful {
                 let (error, _, is_best) = self.errors[number as usize];
                 let is_named = error.rule().outcome() != phono_rules::Outcome::Unrecognisable;
                 if is_best || belief * share >= LISTED && (is_named || share == most) {
-                    let (confidence, belief) = (Probability::clamped(belief * share), Some(Probability::clamped(belief)));
-                    errors.push((number, GradedError { confidence, belief, ..error }));
+                    let (confidence, belief) = (
+                        Probability::clamped(belief * share),
+                        Some(Probability::clamped(belief)),
+                    );
+                    errors.push((
+                        number,
+                        GradedError {
+                            confidence,
+                            belief,
+                            ..error
+                        },
+                    ));
                 }
             }
             if let Some(own) = phone_scores.get_mut(slot.index).filter(|_| !slot.is_gap()) {

@@ -136,12 +136,17 @@ impl Severity<'_> {
         let (parts, canonical) = (self.parts, &self.word.accepted()[error.accepted]);
         let other = (error.accepted != self.accepted).then(|| parts.weights.shape(canonical));
         let description = parts.perception.describe(canonical, error);
-        let (log_burden, evidence) = parts.weights.of_error(other.as_ref().unwrap_or(&self.shape), &description);
+        let (log_burden, evidence) = parts
+            .weights
+            .of_error(other.as_ref().unwrap_or(&self.shape), &description);
         let burden = bounded_exp(log_burden) * description.share;
         let distance = (!description.is_stress).then(|| Probability::clamped(description.distance));
         let graded = GradedError {
             severity: parts.links[0].plain_score(self.own, burden),
-            evidence: Evidence { distance, ..evidence },
+            evidence: Evidence {
+                distance,
+                ..evidence
+            },
             ..GradedError::found(error)
         };
         (graded, burden)
@@ -151,9 +156,14 @@ impl Severity<'_> {
     pub fn accented(&self) -> f64 {
         let mut phones = self.word.accepted()[self.accepted].phones();
         let (first, second) = (phones.next(), phones.next());
-        let rule = first.and_then(|own| Rule::new(first, Outcome::Distorted(own), None, second).ok());
+        let rule =
+            first.and_then(|own| Rule::new(first, Outcome::Distorted(own), None, second).ok());
         rule.map_or(0.0, |rule| {
-            let edit = Edit { rule, canonical: 0, heard: 0 };
+            let edit = Edit {
+                rule,
+                canonical: 0,
+                heard: 0,
+            };
             self.of(&Finding::certain(edit, self.accepted)).1
         })
     }
@@ -175,7 +185,9 @@ impl Parts {
     pub fn severity<'a>(&'a self, word: &'a Word, findings: &Findings) -> Severity<'a> {
         let accepted = findings.placement.accepted;
         let shape = self.weights.shape(&word.accepted()[accepted]);
-        let accent = self.perception.accent(&findings.details, self.doubts.errors);
+        let accent = self
+            .perception
+            .accent(&findings.details, self.doubts.errors);
         Severity {
             parts: self,
             word,
@@ -190,10 +202,16 @@ impl Parts {
         let is_pooled = |&(input, profile): &(Input, Option<&Profile>)| {
             self.doubts.hypotheses && profile.is_none() && input != Input::Posteriors
         };
-        if let Some((input, profile)) = self.recogniser.input(word.heard()).filter(|own| !is_pooled(own)) {
+        if let Some((input, profile)) = self
+            .recogniser
+            .input(word.heard())
+            .filter(|own| !is_pooled(own))
+        {
             let reported = Reported::new(word, input, &self.comparer, self.hears_stress())?;
             let is_fitted = self.recogniser.fitted(input).is_some();
-            return Ok(Weighed::Doubtful(Doubtful::new(self, word, reported, profile, is_fitted).into()));
+            return Ok(Weighed::Doubtful(
+                Doubtful::new(self, word, reported, profile, is_fitted).into(),
+            ));
         }
         let (findings, belief) = self.analyse(word)?;
         let (severity, mut burdens) = (self.severity(word, &findings), SmallVec::<[f64; 8]>::new());
@@ -241,16 +259,32 @@ impl Parts {
             Weighed::Readings(word) => Prediction {
                 mispronounced: word.mispronounced,
                 placement: Some(word.placement.clone()),
-                ..self.prediction(self.above(&word, context), context, word.errors, word.is_silent)
+                ..self.prediction(
+                    self.above(&word, context),
+                    context,
+                    word.errors,
+                    word.is_silent,
+                )
             },
         }
     }
 
     /// The part of a prediction that follows from its probabilities.
     #[inline]
-    pub fn prediction(&self, above: Above, context: &Context, errors: Vec<GradedError>, is_silent: bool) -> Prediction {
+    pub fn prediction(
+        &self,
+        above: Above,
+        context: &Context,
+        errors: Vec<GradedError>,
+        is_silent: bool,
+    ) -> Prediction {
         let score = link::score(above);
-        let probabilities = [1.0 - above[0], above[0] - above[1], above[1] - above[2], above[2]];
+        let probabilities = [
+            1.0 - above[0],
+            above[0] - above[1],
+            above[1] - above[2],
+            above[2],
+        ];
         Prediction {
             grade: if errors.is_empty() && !is_silent {
                 Grade::Correct
@@ -398,7 +432,10 @@ impl Predictor for Grader {
     ) -> Vec<Result<Prediction, Abstention>> {
         let weighed = parallel::map(words, |word| self.0.weigh(word));
         let alone = parallel::map(&weighed, |word| match word {
-            Ok(Weighed::Readings(word)) => Tally::of(link::score(self.0.above(word, &Context::NONE)), word.mispronounced.get()),
+            Ok(Weighed::Readings(word)) => Tally::of(
+                link::score(self.0.above(word, &Context::NONE)),
+                word.mispronounced.get(),
+            ),
             Ok(Weighed::Doubtful(word)) => word.tally(&self.0),
             Err(_) => Tally::default(),
         });

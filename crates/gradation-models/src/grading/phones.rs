@@ -37,18 +37,21 @@ impl GradedPhone {
     /// The phones of a pronunciation as if all were right, each with its index.
     fn of(canonical: &Pronunciation) -> impl Iterator<Item = (usize, Self)> {
         let mut syllables = canonical.syllables().enumerate().peekable();
-        canonical.iter().enumerate().filter_map(move |(index, segment)| {
-            syllables.next_if(|own| own.1.span.end <= index);
-            let phone = segment.phone()?;
-            let graded = Self {
-                phone,
-                score: 1.0,
-                said: phone.into(),
-                syllable: syllables.peek().map(|own| own.0),
-                seconds: None,
-            };
-            Some((index, graded))
-        })
+        canonical
+            .iter()
+            .enumerate()
+            .filter_map(move |(index, segment)| {
+                syllables.next_if(|own| own.1.span.end <= index);
+                let phone = segment.phone()?;
+                let graded = Self {
+                    phone,
+                    score: 1.0,
+                    said: phone.into(),
+                    syllable: syllables.peek().map(|own| own.0),
+                    seconds: None,
+                };
+                Some((index, graded))
+            })
     }
 
     /// The phones of a word that was skipped.
@@ -84,26 +87,47 @@ impl Prediction {
             return Vec::new();
         };
         let times = word.heard().times().unwrap_or_default();
-        let mut columns = placement.alignment.columns().filter(|own| own.canonical_index().is_some());
+        let mut columns = placement
+            .alignment
+            .columns()
+            .filter(|own| own.canonical_index().is_some());
         let grade = |(index, own): (usize, GradedPhone)| {
             let errors = || {
-                let is_here = move |error: &&GradedError| error.edit.canonical_span().contains(&index);
-                self.errors.iter().filter(is_here).filter(|error| error.accepted == placement.accepted)
+                let is_here =
+                    move |error: &&GradedError| error.edit.canonical_span().contains(&index);
+                self.errors
+                    .iter()
+                    .filter(is_here)
+                    .filter(|error| error.accepted == placement.accepted)
             };
             let of_sound = || errors().filter(|error| error.stress.is_none());
             let wrong: f64 = of_sound().map(|error| error.confidence.get()).sum();
-            let likeliest = of_sound().rev().max_by(|a, b| a.confidence.get().total_cmp(&b.confidence.get()));
+            let likeliest = of_sound()
+                .rev()
+                .max_by(|a, b| a.confidence.get().total_cmp(&b.confidence.get()));
             let likeliest = likeliest.filter(|error| error.belief.map_or(wrong, f64::from) >= 0.5);
-            let expected = || 1.0 + errors().map(|own| own.confidence.get() * (own.severity - 1.0)).sum::<f64>();
-            let seconds = columns.find(|column| column.canonical == index).and_then(|column| {
-                match (column.heard_index(), times.get(column.heard), times.last()) {
-                    (Some(_), own, _) => own.cloned(),
-                    (None, Some(next), _) => Some(next.start..next.start),
-                    (None, None, last) => last.map(|last| last.end..last.end),
-                }
-            });
+            let expected = || {
+                1.0 + errors()
+                    .map(|own| own.confidence.get() * (own.severity - 1.0))
+                    .sum::<f64>()
+            };
+            let seconds =
+                columns
+                    .find(|column| column.canonical == index)
+                    .and_then(|column| {
+                        match (column.heard_index(), times.get(column.heard), times.last()) {
+                            (Some(_), own, _) => own.cloned(),
+                            (None, Some(next), _) => Some(next.start..next.start),
+                            (None, None, last) => last.map(|last| last.end..last.end),
+                        }
+                    });
             GradedPhone {
-                score: self.phone_scores.get(index).copied().unwrap_or_else(expected).clamp(1.0, 4.0),
+                score: self
+                    .phone_scores
+                    .get(index)
+                    .copied()
+                    .unwrap_or_else(expected)
+                    .clamp(1.0, 4.0),
                 said: likeliest.map_or(own.said, |error| error.rule().outcome()),
                 seconds,
                 ..own
@@ -125,20 +149,40 @@ impl Prediction {
             return Cow::Borrowed(placement);
         }
         let found = word.assess(&Comparer::default()).ok();
-        let found = found.map_or_else(Placement::default, |(hypothesis, own)| Placement::new(word, hypothesis, &own));
-        let accepted = self.errors.first().map_or(found.accepted, |error| error.accepted);
+        let found = found.map_or_else(Placement::default, |(hypothesis, own)| {
+            Placement::new(word, hypothesis, &own)
+        });
+        let accepted = self
+            .errors
+            .first()
+            .map_or(found.accepted, |error| error.accepted);
         Cow::Owned(Placement { accepted, ..found })
     }
 
     pub(crate) fn likeness(&self, word: &Word) -> Likeness {
         let placement = self.placement(word);
-        let canonical = word.accepted().get(placement.accepted).map_or(&[][..], |own| own);
-        let heard = word.heard().hypotheses().get(placement.hypothesis).map_or(&[][..], |own| &own.phones);
+        let canonical = word
+            .accepted()
+            .get(placement.accepted)
+            .map_or(&[][..], |own| own);
+        let heard = word
+            .heard()
+            .hypotheses()
+            .get(placement.hypothesis)
+            .map_or(&[][..], |own| &own.phones);
         let phone = |all: &[Segment], index: Option<usize>| all.get(index?)?.phone();
         let alike = |column: phono_rules::Column| {
-            let (target, said) = (phone(canonical, column.canonical_index())?, phone(heard, column.heard_index())?);
-            let same = Segment::new(target).phonemes().last() == Segment::new(said).phonemes().last();
-            Some(if same { 1.0 } else { NEAR * f64::from(1.0 - target.feature_distance(said) / UNLIKE).max(0.0) })
+            let (target, said) = (
+                phone(canonical, column.canonical_index())?,
+                phone(heard, column.heard_index())?,
+            );
+            let same =
+                Segment::new(target).phonemes().last() == Segment::new(said).phonemes().last();
+            Some(if same {
+                1.0
+            } else {
+                NEAR * f64::from(1.0 - target.feature_distance(said) / UNLIKE).max(0.0)
+            })
         };
         Likeness {
             shared: placement.alignment.columns().filter_map(alike).sum(),

@@ -107,7 +107,7 @@ pub struct GradedError {
     /// Which of the word's accepted pronunciations the canonical index refers to.
     pub accepted: usize,
     /// Which hypothesis the heard index refers to: the most probable one that has the error, or
-    /// the best one if none has it.
+    /// the best one if none has it. From posteriors, the error may be a sound that the hypothesis lacks.
     pub hypothesis: usize,
     /// The score that the word would have, without context, if this were certainly its only error.
     #[serde(deserialize_with = "score")]
@@ -169,7 +169,10 @@ impl GradedError {
             findings.errors.iter().zip(&belief.confidences).zip(graded)
         {
             if finding.is_best || confidence.get() >= LISTED {
-                listed.push(Self { confidence, ..error });
+                listed.push(Self {
+                    confidence,
+                    ..error
+                });
             }
         }
         listed

@@ -190,11 +190,21 @@ impl GradedSentence {
         background: Background,
     ) -> Result<Self, Error> {
         let sentence = Sentence::new(prompt, lexicon, speech, &predictor.comparer())?;
-        Ok(Self::of(predictor, sentence, background, &Feedback::new().with_lexicon(lexicon)))
+        Ok(Self::of(
+            predictor,
+            sentence,
+            background,
+            &Feedback::new().with_lexicon(lexicon),
+        ))
     }
 
     /// As [`new`](Self::new), for a sentence that is cut into words already, and with your own feedback.
-    pub fn of(predictor: &(impl Predictor + ?Sized), sentence: Sentence, background: Background, feedback: &Feedback) -> Self {
+    pub fn of(
+        predictor: &(impl Predictor + ?Sized),
+        sentence: Sentence,
+        background: Background,
+        feedback: &Feedback,
+    ) -> Self {
         let skipped = skipped(predictor, &sentence);
         let said = sentence.words.iter().zip(&skipped).filter(|own| !own.1);
         let (said, mut tally) = (said.filter_map(|own| own.0.word.as_ref()), Tally::default());
@@ -222,21 +232,49 @@ impl GradedSentence {
 
     /// Grades many sentences, each with as much context as `level` allows. A
     /// [speaker's](Sentence::with_speaker) other sentences are the history of each.
-    pub fn all(predictor: &(impl Predictor + ?Sized), sentences: Vec<Sentence>, level: ContextLevel, feedback: &Feedback) -> Vec<Self> {
-        let speaker = |sentence: &Sentence| sentence.words.iter().find_map(|found| found.word.as_ref()?.speaker().map(str::to_owned));
-        let mut backgrounds = vec![if level == ContextLevel::Word { Background::None } else { Background::Sentence }; sentences.len()];
+    pub fn all(
+        predictor: &(impl Predictor + ?Sized),
+        sentences: Vec<Sentence>,
+        level: ContextLevel,
+        feedback: &Feedback,
+    ) -> Vec<Self> {
+        let speaker = |sentence: &Sentence| {
+            sentence
+                .words
+                .iter()
+                .find_map(|found| found.word.as_ref()?.speaker().map(str::to_owned))
+        };
+        let mut backgrounds = vec![
+            if level == ContextLevel::Word {
+                Background::None
+            } else {
+                Background::Sentence
+            };
+            sentences.len()
+        ];
         if level == ContextLevel::Speaker {
-            let alone = parallel::map(&sentences, |own| Self::of(predictor, own.clone(), Background::None, feedback).tally);
+            let alone = parallel::map(&sentences, |own| {
+                Self::of(predictor, own.clone(), Background::None, feedback).tally
+            });
             let mut totals: FxHashMap<String, Tally> = FxHashMap::default();
-            for (name, own) in sentences.iter().zip(&alone).filter_map(|own| Some((speaker(own.0)?, own.1))) {
+            for (name, own) in sentences
+                .iter()
+                .zip(&alone)
+                .filter_map(|own| Some((speaker(own.0)?, own.1)))
+            {
                 totals.entry(name).or_default().merge(own);
             }
-            for ((sentence, own), background) in sentences.iter().zip(&alone).zip(&mut backgrounds) {
-                *background = speaker(sentence).map_or(*background, |name| Background::History(totals[&name].without(own)));
+            for ((sentence, own), background) in sentences.iter().zip(&alone).zip(&mut backgrounds)
+            {
+                *background = speaker(sentence).map_or(*background, |name| {
+                    Background::History(totals[&name].without(own))
+                });
             }
         }
         let placed = Vec::from_iter(sentences.into_iter().zip(backgrounds));
-        parallel::map_owned(placed, |(sentence, background)| Self::of(predictor, sentence, background, feedback))
+        parallel::map_owned(placed, |(sentence, background)| {
+            Self::of(predictor, sentence, background, feedback)
+        })
     }
 
     fn assemble(
@@ -250,10 +288,15 @@ impl GradedSentence {
         let grade = |(found, &is_skipped): (Found, &bool)| {
             let (verdict, phones) = match found.word {
                 None => (Verdict::Unknown, Vec::new()),
-                Some(word) if is_skipped => (Verdict::Skipped, GradedPhone::skipped(&word.accepted()[0])),
+                Some(word) if is_skipped => {
+                    (Verdict::Skipped, GradedPhone::skipped(&word.accepted()[0]))
+                }
                 Some(word) => {
                     let prediction = predictions.next().unwrap_or(Err(Abstention::NotAssessed));
-                    let phones = prediction.as_ref().map(|own| own.phones(&word)).unwrap_or_default();
+                    let phones = prediction
+                        .as_ref()
+                        .map(|own| own.phones(&word))
+                        .unwrap_or_default();
                     (Verdict::new(word, prediction), phones)
                 }
             };
@@ -262,7 +305,9 @@ impl GradedSentence {
                 tally.add_verdict(&verdict);
             }
             SentenceWord {
-                flagged: verdict.graded().is_some_and(|(word, own)| feedback.flags(word, own)),
+                flagged: verdict
+                    .graded()
+                    .is_some_and(|(word, own)| feedback.flags(word, own)),
                 spelling: found.spelling,
                 text_span: found.text_span,
                 hypothesis: found.hypothesis,
@@ -317,11 +362,26 @@ impl GradedSentence {
 /// only where it lasts, or would score as a word that was not said.
 fn skipped(predictor: &(impl Predictor + ?Sized), sentence: &Sentence) -> Vec<bool> {
     let mut skipped = Vec::with_capacity(sentence.words.len());
-    for run in sentence.words.chunk_by(|a, b| a.unheard().is_some() && b.unheard().is_some()) {
-        let phones: usize = run.iter().filter_map(Found::unheard).map(|word| word.accepted()[0].len()).sum();
+    for run in sentence
+        .words
+        .chunk_by(|a, b| a.unheard().is_some() && b.unheard().is_some())
+    {
+        let phones: usize = run
+            .iter()
+            .filter_map(Found::unheard)
+            .map(|word| word.accepted()[0].len())
+            .sum();
         let is_doubted = |own: Prediction| own.is_believed() && own.score < SKIPPED;
-        let is_skipped = |word| run.len() > 1 && phones >= LONG_SILENCE || !predictor.predict(word, &Context::NONE).is_ok_and(is_doubted);
-        skipped.extend(run.iter().map(|found| found.unheard().is_some_and(is_skipped)));
+        let is_skipped = |word| {
+            run.len() > 1 && phones >= LONG_SILENCE
+                || !predictor
+                    .predict(word, &Context::NONE)
+                    .is_ok_and(is_doubted)
+        };
+        skipped.extend(
+            run.iter()
+                .map(|found| found.unheard().is_some_and(is_skipped)),
+        );
     }
     skipped
 }

@@ -16,11 +16,11 @@ use super::folds::folds_of;
 use super::minimise::{Effort, minimise};
 use super::params::GraderParams;
 use super::profile::{self, count, input_of};
-use crate::belief::{Fitted, logistic};
 use crate::belief::profile::{Profile, slot_site};
-use crate::belief::sites::SiteMeans;
 use crate::belief::signs::Signs;
+use crate::belief::sites::SiteMeans;
 use crate::belief::stage::{self, ALONE, FEATURES, Features, Stage};
+use crate::belief::{Fitted, logistic};
 use crate::error::Error;
 use crate::evidence::{Input, Place, Slot};
 use crate::grading::context::{Context, ContextLevel, Tally};
@@ -43,7 +43,10 @@ const RIDGE: f64 = 30.0;
 /// What the rating of a phone counts for, beside a word's at one cut.
 const PHONE_WEIGHT: f64 = 0.5;
 
-const EFFORT: Effort = Effort { steps: 60, gain: 1e-6 };
+const EFFORT: Effort = Effort {
+    steps: 60,
+    gain: 1e-6,
+};
 
 struct Row<'a> {
     example: &'a Example,
@@ -68,29 +71,60 @@ pub(super) fn fit(
 ) -> Result<Parts, Error> {
     let input = input_of(examples.iter().map(|example| example.word()))?;
     // Whole utterances are kept, since their words are each other's context.
-    let utterances = examples.chunk_by(|a, b| a.word().utterance().is_some() && a.word().utterance() == b.word().utterance());
-    let examples = Vec::from_iter(utterances.step_by(examples.len().div_ceil(MOST_WORDS)).flatten().copied());
-    let report = |example: &&Example| Reported::new(example.word(), input, &parts.comparer, parts.hears_stress()).ok();
+    let utterances = examples.chunk_by(|a, b| {
+        a.word().utterance().is_some() && a.word().utterance() == b.word().utterance()
+    });
+    let examples = Vec::from_iter(
+        utterances
+            .step_by(examples.len().div_ceil(MOST_WORDS))
+            .flatten()
+            .copied(),
+    );
+    let report = |example: &&Example| {
+        Reported::new(example.word(), input, &parts.comparer, parts.hears_stress()).ok()
+    };
     let assessed = examples.iter().zip(parallel::map(&examples, report));
-    let (examples, reported): (Vec<&Example>, Vec<_>) =
-        assessed.filter_map(|(&example, own)| Some((example, (example.word(), own?)))).unzip();
+    let (examples, reported): (Vec<&Example>, Vec<_>) = assessed
+        .filter_map(|(&example, own)| Some((example, (example.word(), own?))))
+        .unzip();
     let words = Vec::from_iter(examples.iter().map(|example| example.word()));
     let fold_of = folds_of(&words, profile::FOLDS).ok_or(Error::NoExamples)?;
 
     let mut scores = Vec::from_iter(examples.iter().map(|example| example.score()));
     scores.sort_unstable_by(f64::total_cmp);
     let well_said = WELL_SAID.max(scores[(BEST_SHARE * scores.len() as f64) as usize]);
-    let known = parts.recogniser.profile.clone().filter(|own| own.fits(words[0].heard()));
-    let (held_out, all) = count(input, &reported, &fold_of, |row| examples[row].score() <= well_said);
+    let known = parts
+        .recogniser
+        .profile
+        .clone()
+        .filter(|own| own.fits(words[0].heard()));
+    let (held_out, all) = count(input, &reported, &fold_of, |row| {
+        examples[row].score() <= well_said
+    });
     let with_trees = params.grows_trees && examples.len() >= ENOUGH_FOR_TREES;
     // Too few words for new trees only rescale earlier ones, which keep the profile that they grew with.
-    let earlier = parts.recogniser.fitted(input).filter(|_| !with_trees).cloned();
+    let earlier = parts
+        .recogniser
+        .fitted(input)
+        .filter(|_| !with_trees)
+        .cloned();
     let enough = Profile::MIN_WORDS.max(known.as_ref().map_or(0, Profile::words) / 2);
     let has_own = earlier.is_none() && known != Some(Profile::typical()) && all.words >= enough;
     let placed = Vec::from_iter(examples.iter().zip(reported).zip(fold_of));
     let mut rows = parallel::map_owned(placed, |((&example, (_, reported)), fold)| {
-        let profile = if has_own { held_out.get(fold) } else { known.as_ref() };
-        Row::new(&parts, example, reported, profile, fold, with_trees || earlier.is_some())
+        let profile = if has_own {
+            held_out.get(fold)
+        } else {
+            known.as_ref()
+        };
+        Row::new(
+            &parts,
+            example,
+            reported,
+            profile,
+            fold,
+            with_trees || earlier.is_some(),
+        )
     });
     direction::check(rows.iter().map(|row| (row.errors, row.example)))?;
     if scores.first() == scores.last() {
@@ -102,7 +136,13 @@ pub(super) fn fit(
     if let Some(fitted) = earlier {
         parts.recogniser.fitted = Some(rescale(&rows, &parts, fitted));
     } else if with_trees {
-        parts.recogniser.fitted = Some(fit_stages(&mut rows, input, &parts, &mut correlations, &mut |done| progress(1 + done, 4)));
+        parts.recogniser.fitted = Some(fit_stages(
+            &mut rows,
+            input,
+            &parts,
+            &mut correlations,
+            &mut |done| progress(1 + done, 4),
+        ));
     } else {
         let is_profiled = has_own || known.is_some_and(|own| own.words() > 0);
         let weights = &mut parts.recogniser.weights[input as usize][usize::from(is_profiled)];
@@ -114,8 +154,14 @@ pub(super) fn fit(
     parts.training = Training {
         words: rows.len(),
         mispronounced: rows.iter().filter(|row| row.errors > 0).count(),
-        with_hypotheses: words.iter().filter(|word| word.heard().hypotheses().len() > 1).count(),
-        speakers: words.chunk_by(|a, b| a.speaker() == b.speaker()).filter(|own| own[0].speaker().is_some()).count(),
+        with_hypotheses: words
+            .iter()
+            .filter(|word| word.heard().hypotheses().len() > 1)
+            .count(),
+        speakers: words
+            .chunk_by(|a, b| a.speaker() == b.speaker())
+            .filter(|own| own[0].speaker().is_some())
+            .count(),
         held_out: correlations,
         recogniser: Some(input),
         ..parts.training
@@ -125,14 +171,37 @@ pub(super) fn fit(
 }
 
 impl<'a> Row<'a> {
-    fn new(parts: &Parts, example: &'a Example, reported: Reported, profile: Option<&Profile>, fold: usize, with_features: bool) -> Self {
+    fn new(
+        parts: &Parts,
+        example: &'a Example,
+        reported: Reported,
+        profile: Option<&Profile>,
+        fold: usize,
+        with_features: bool,
+    ) -> Self {
         let signs = reported.signs(example.word(), profile);
-        let errors = reported.findings.errors.iter().filter(|error| error.is_best).count();
+        let errors = reported
+            .findings
+            .errors
+            .iter()
+            .filter(|error| error.is_best)
+            .count();
         let phones = reported.findings.placement.heard_indices().count();
         let word = Doubtful::new(parts, example.word(), reported, profile, with_features);
         let (clean, stakes) = word.stakes(&parts.links[0], &PLAIN);
-        let rated = example.phone_scores().filter(|own| own.len() == phones).unwrap_or_default();
-        let loss = |slot: &Slot| Some((rated.get(slot.index).filter(|_| slot.place == Place::Phone)? - 1.0) / 3.0);
+        let rated = example
+            .phone_scores()
+            .filter(|own| own.len() == phones)
+            .unwrap_or_default();
+        let loss = |slot: &Slot| {
+            Some(
+                (rated
+                    .get(slot.index)
+                    .filter(|_| slot.place == Place::Phone)?
+                    - 1.0)
+                    / 3.0,
+            )
+        };
         Self {
             example,
             fold,
@@ -147,14 +216,22 @@ impl<'a> Row<'a> {
     }
 
     fn above(&self, log_odds: &[f64]) -> Above {
-        combine(self.clean, self.stakes.iter().zip(log_odds).map(|(stakes, &own)| stakes.raised(own)))
+        combine(
+            self.clean,
+            self.stakes
+                .iter()
+                .zip(log_odds)
+                .map(|(stakes, &own)| stakes.raised(own)),
+        )
     }
 
     /// The cross-entropy of the word's ratings at the three cuts, plus the squared error of its score.
     fn loss(&self, log_odds: &[f64]) -> f64 {
         let (above, target) = (self.above(log_odds), &self.target);
         let gap = above.iter().sum::<f64>() - target.above.iter().sum::<f64>() / target.weight;
-        let entropy: f64 = (0..3).map(|k| cross_entropy(above[k], target.above[k] / target.weight)).sum();
+        let entropy: f64 = (0..3)
+            .map(|k| cross_entropy(above[k], target.above[k] / target.weight))
+            .sum();
         target.weight * (entropy + gap * gap)
     }
 
@@ -164,7 +241,15 @@ impl<'a> Row<'a> {
             let (rated, predicted) = ((*rated)?, (link::score(stakes.raised(own)) - 1.0) / 3.0);
             Some(cross_entropy(predicted, rated) + 6.0 * (predicted - rated).powi(2))
         };
-        PHONE_WEIGHT * self.target.weight * self.stakes.iter().zip(log_odds).zip(&self.losses).filter_map(one).sum::<f64>()
+        PHONE_WEIGHT
+            * self.target.weight
+            * self
+                .stakes
+                .iter()
+                .zip(log_odds)
+                .zip(&self.losses)
+                .filter_map(one)
+                .sum::<f64>()
     }
 
     /// What the trees are to learn of each phone: its own rating, or else its part of the word's.
@@ -173,13 +258,23 @@ impl<'a> Row<'a> {
     /// fitted to the training words of speechocean762: a middling rating stands for about one faulty
     /// phone, the worst for most of them, and the first phone is the least likely.
     fn phone_targets(&self) -> Vec<f64> {
-        let phones = || self.word.slots.iter().zip(&self.losses).filter(|own| own.0.place == Place::Phone);
+        let phones = || {
+            self.word
+                .slots
+                .iter()
+                .zip(&self.losses)
+                .filter(|own| own.0.place == Place::Phone)
+        };
         if let Some(rated) = phones().map(|own| *own.1).collect() {
             return rated;
         }
         let (lost, count) = ((self.example.score() - 1.0) / 3.0, self.word.features.len());
         let blame = |(index, own): (usize, &Features)| {
-            let place = if index == 0 { -0.8 } else { 0.3 * f64::from(index + 1 == count) };
+            let place = if index == 0 {
+                -0.8
+            } else {
+                0.3 * f64::from(index + 1 == count)
+            };
             0.6 * f64::from(own[0]) + place
         };
         let starts = Vec::from_iter(self.word.features.iter().enumerate().map(blame));
@@ -200,13 +295,25 @@ fn cross_entropy(predicted: f64, rated: f64) -> f64 {
 }
 
 /// The few parameters that minimise the rows' summed `loss`, with a pull towards `prior`.
-fn least<const N: usize>(rows: &[Row], prior: [f64; N], loss: impl Fn(usize, &[f64; N]) -> f64 + Sync) -> [f64; N] {
+fn least<const N: usize>(
+    rows: &[Row],
+    prior: [f64; N],
+    loss: impl Fn(usize, &[f64; N]) -> f64 + Sync,
+) -> [f64; N] {
     const STEP: f64 = 1e-6;
     // In batches, so that the sum is the same on any number of threads.
     let batches = Vec::from_iter((0..rows.len()).step_by(1024));
     let total = |at: [f64; N]| {
-        let batch = |&first: &usize| (first..rows.len().min(first + 1024)).map(|row| loss(row, &at)).sum::<f64>();
-        let pull: f64 = at.iter().zip(prior).map(|(own, prior)| (own - prior).powi(2)).sum();
+        let batch = |&first: &usize| {
+            (first..rows.len().min(first + 1024))
+                .map(|row| loss(row, &at))
+                .sum::<f64>()
+        };
+        let pull: f64 = at
+            .iter()
+            .zip(prior)
+            .map(|(own, prior)| (own - prior).powi(2))
+            .sum();
         parallel::map(&batches, batch).iter().sum::<f64>() + 0.5 * RIDGE * pull
     };
     let mut point = DVector::from_column_slice(&prior);
@@ -214,7 +321,10 @@ fn least<const N: usize>(rows: &[Row], prior: [f64; N], loss: impl Fn(usize, &[f
     minimise(&mut point, &reach, EFFORT, |point, gradient| {
         let value = total(std::array::from_fn(|k| point[k]));
         for (moved, slope) in gradient.iter_mut().enumerate() {
-            *slope = (total(std::array::from_fn(|k| point[k] + if k == moved { STEP } else { 0.0 })) - value) / STEP;
+            *slope = (total(std::array::from_fn(|k| {
+                point[k] + if k == moved { STEP } else { 0.0 }
+            })) - value)
+                / STEP;
         }
         value
     });
@@ -225,7 +335,8 @@ fn fit_weights(rows: &[Row], prior: Signs) -> Signs {
     let found = least(rows, prior.to_array(), |row, &at| {
         let (row, weights) = (&rows[row], Signs::from_array(at).monotone());
         let moved = |(own, signs): (&f64, &Signs)| own + signs.weigh(weights) - signs.weigh(prior);
-        let log_odds = SmallVec::<[f64; 16]>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved));
+        let log_odds =
+            SmallVec::<[f64; 16]>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved));
         row.loss(&log_odds) + row.phone_loss(&log_odds)
     });
     Signs::from_array(found).monotone()
@@ -240,7 +351,9 @@ fn scaled(rows: &[Row], phones: &[Vec<f64>], stage: Stage) -> Stage {
         forest: Default::default(),
     };
     let prior = [stage.slope, stage.shift, stage.gap_shift];
-    let found = least(rows, prior, |row, at| rows[row].loss(&rows[row].word.staged(&with(at), &phones[row])));
+    let found = least(rows, prior, |row, at| {
+        rows[row].loss(&rows[row].word.staged(&with(at), &phones[row]))
+    });
     Stage {
         forest: stage.forest,
         ..with(&found)
@@ -248,7 +361,12 @@ fn scaled(rows: &[Row], phones: &[Vec<f64>], stage: Stage) -> Stage {
 }
 
 /// The features of each row's phones, at one level of context. `own` are the rows' tallies alone.
-fn features_at(rows: &[Row], own: &[Tally], level: ContextLevel, parts: &Parts) -> Option<Vec<Vec<Features>>> {
+fn features_at(
+    rows: &[Row],
+    own: &[Tally],
+    level: ContextLevel,
+    parts: &Parts,
+) -> Option<Vec<Vec<Features>>> {
     let words = Vec::from_iter(rows.iter().map(|row| row.example.word()));
     let contexts = match level {
         ContextLevel::Word => vec![Context::NONE; rows.len()],
@@ -256,9 +374,17 @@ fn features_at(rows: &[Row], own: &[Tally], level: ContextLevel, parts: &Parts) 
     };
     let features = |(row, context): (&Row, &Context)| {
         let covariates = covariates([0.0; 2], context, parts.typical);
-        row.word.features.iter().map(|&own| stage::in_context(own, &covariates, row.word.delivery)).collect()
+        row.word
+            .features
+            .iter()
+            .map(|&own| stage::in_context(own, &covariates, row.word.delivery))
+            .collect()
     };
-    let has_level = 2 * contexts.iter().filter(|context| context.level() == level).count() > rows.len();
+    let has_level = 2 * contexts
+        .iter()
+        .filter(|context| context.level() == level)
+        .count()
+        > rows.len();
     has_level.then(|| rows.iter().zip(&contexts).map(features).collect())
 }
 
@@ -271,19 +397,36 @@ fn tallies(rows: &[Row], phones: &[Vec<f64>], stage: &Stage) -> Vec<Tally> {
 }
 
 /// A stage for each level of context that most words have, and its r on them all when held out.
-fn fit_stages(rows: &mut [Row], input: Input, parts: &Parts, correlations: &mut [Option<f64>; 3], progress: &mut dyn FnMut(usize)) -> Fitted {
+fn fit_stages(
+    rows: &mut [Row],
+    input: Input,
+    parts: &Parts,
+    correlations: &mut [Option<f64>; 3],
+    progress: &mut dyn FnMut(usize),
+) -> Fitted {
     let targets = parallel::map(rows, Row::phone_targets);
     // The last is of no fold, and so counts all.
     let mut difficulties = parallel::map(&Vec::from_iter(0..=profile::FOLDS), |&fold| {
         let mut means = SiteMeans::default();
         for (row, targets) in rows.iter().zip(&targets).filter(|own| own.0.fold != fold) {
-            let phones = row.word.slots.iter().filter(|slot| slot.place == Place::Phone);
-            phones.zip(targets).for_each(|(slot, &lost)| means.add(slot_site(row.example.word(), slot), lost));
+            let phones = row
+                .word
+                .slots
+                .iter()
+                .filter(|slot| slot.place == Place::Phone);
+            phones
+                .zip(targets)
+                .for_each(|(slot, &lost)| means.add(slot_site(row.example.word(), slot), lost));
         }
         means
     });
     for row in rows.iter_mut() {
-        stage::add_difficulty(&mut row.word.features, row.example.word(), &row.word.slots, &difficulties[row.fold]);
+        stage::add_difficulty(
+            &mut row.word.features,
+            row.example.word(),
+            &row.word.slots,
+            &difficulties[row.fold],
+        );
     }
     let (rows, mut stages, mut alone) = (&*rows, [None, None, None], Vec::new());
     for (index, level) in ContextLevel::ALL.into_iter().enumerate() {
@@ -291,11 +434,24 @@ fn fit_stages(rows: &mut [Row], input: Input, parts: &Parts, correlations: &mut 
             continue;
         };
         let mut forests = parallel::map(&Vec::from_iter(0..=TREE_FOLDS), |&fold| {
-            let kept = rows.iter().zip(features.iter().zip(&targets)).filter(|own| own.0.fold % TREE_FOLDS != fold);
-            let phones = kept.flat_map(|(_, (features, targets))| features.iter().zip(targets.iter().copied()));
-            boost(&Vec::from_iter(phones), if index == 0 { ALONE } else { FEATURES })
+            let kept = rows
+                .iter()
+                .zip(features.iter().zip(&targets))
+                .filter(|own| own.0.fold % TREE_FOLDS != fold);
+            let phones = kept
+                .flat_map(|(_, (features, targets))| features.iter().zip(targets.iter().copied()));
+            boost(
+                &Vec::from_iter(phones),
+                if index == 0 { ALONE } else { FEATURES },
+            )
         });
-        let held_out = |(row, features): (&Row, &Vec<Features>)| Vec::from_iter(features.iter().map(|own| stage::ask(&forests[row.fold % TREE_FOLDS], own)));
+        let held_out = |(row, features): (&Row, &Vec<Features>)| {
+            Vec::from_iter(
+                features
+                    .iter()
+                    .map(|own| stage::ask(&forests[row.fold % TREE_FOLDS], own)),
+            )
+        };
         let phones = Vec::from_iter(rows.iter().zip(&features).map(held_out));
         let unscaled = Stage {
             forest: forests.pop().unwrap_or_default(),
@@ -305,8 +461,14 @@ fn fit_stages(rows: &mut [Row], input: Input, parts: &Parts, correlations: &mut 
         };
         let stage = scaled(rows, &phones, unscaled);
         let own = tallies(rows, &phones, &stage);
-        let (scores, rated): (Vec<f64>, Vec<f64>) = own.iter().zip(rows).map(|(own, row)| (own.sums()[0], row.example.score())).unzip();
-        correlations[index] = Correlation::pearson(&scores, &rated).ok().map(|found| found.r());
+        let (scores, rated): (Vec<f64>, Vec<f64>) = own
+            .iter()
+            .zip(rows)
+            .map(|(own, row)| (own.sums()[0], row.example.score()))
+            .unzip();
+        correlations[index] = Correlation::pearson(&scores, &rated)
+            .ok()
+            .map(|found| found.r());
         if index == 0 {
             alone = own;
         }
@@ -327,7 +489,11 @@ fn rescale(rows: &[Row], parts: &Parts, mut fitted: Fitted) -> Fitted {
         let (Some(stage), Some(features)) = (stage, features_at(rows, &alone, level, parts)) else {
             continue;
         };
-        let phones = Vec::from_iter(features.iter().map(|row| row.iter().map(|own| stage::ask(&stage.forest, own)).collect()));
+        let phones = Vec::from_iter(features.iter().map(|row| {
+            row.iter()
+                .map(|own| stage::ask(&stage.forest, own))
+                .collect()
+        }));
         *stage = scaled(rows, &phones, stage.clone());
         if level == ContextLevel::Word {
             alone = tallies(rows, &phones, stage);

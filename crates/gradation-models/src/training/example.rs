@@ -136,7 +136,11 @@ impl Example {
     pub fn with_phone_scores(self, scores: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
         let scores = scores.into_iter().map(|own| RatingScale::GRADES.score(own));
         let scores: Box<[f64]> = scores.collect::<Result<_, _>>()?;
-        Error::length("scores of phones", self.word.accepted()[0].len(), scores.len())?;
+        Error::length(
+            "scores of phones",
+            self.word.accepted()[0].len(),
+            scores.len(),
+        )?;
         Ok(Self {
             phone_scores: Some(scores),
             ..self
@@ -168,9 +172,15 @@ impl Example {
     /// All that a fit learns from besides the word, to tell examples apart by.
     pub(super) fn numbers(&self) -> Vec<u64> {
         let target = Target::of(self.ratings());
-        let ratings = target.above.into_iter().chain([target.weight, self.score()]);
+        let ratings = target
+            .above
+            .into_iter()
+            .chain([target.weight, self.score()]);
         let numbers = ratings.chain(self.phone_scores().into_iter().flatten().copied());
-        numbers.map(f64::to_bits).chain([FxBuildHasher.hash_one(self.recognised())]).collect()
+        numbers
+            .map(f64::to_bits)
+            .chain([FxBuildHasher.hash_one(self.recognised())])
+            .collect()
     }
 
     fn recognised(&self) -> Option<&Pronunciation> {

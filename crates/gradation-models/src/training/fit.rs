@@ -203,7 +203,10 @@ fn cross_validate<'r, 'a>(
     fixed: Option<f64>,
     progress: &mut dyn FnMut(usize),
 ) -> Option<Validation<'r, 'a>> {
-    let fold_of = folds_of(&Vec::from_iter(design.rows.iter().map(|row| row.example.word())), FOLDS)?;
+    let fold_of = folds_of(
+        &Vec::from_iter(design.rows.iter().map(|row| row.example.word())),
+        FOLDS,
+    )?;
     let folds: Vec<_> = (0..=*fold_of.iter().max()?)
         .map(|fold| {
             (

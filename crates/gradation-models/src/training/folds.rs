@@ -93,9 +93,19 @@ pub(super) fn folds_of(words: &[&Word], folds: usize) -> Option<Vec<usize>> {
     let named = |name: fn(&Word) -> Option<&str>| {
         let together = move |a: &&Word, b: &&Word| name(a).is_some() && name(a) == name(b);
         let groups = Vec::from_iter(words.chunk_by(together));
-        (groups.iter().filter(|group| name(group[0]).is_some()).count() >= 2).then_some(groups)
+        (groups
+            .iter()
+            .filter(|group| name(group[0]).is_some())
+            .count()
+            >= 2)
+            .then_some(groups)
     };
-    let groups = named(Word::speaker).or_else(|| named(Word::utterance)).unwrap_or_else(|| words.chunks(1).collect());
-    let numbers = groups.iter().enumerate().flat_map(|(number, group)| std::iter::repeat_n(number, group.len()));
+    let groups = named(Word::speaker)
+        .or_else(|| named(Word::utterance))
+        .unwrap_or_else(|| words.chunks(1).collect());
+    let numbers = groups
+        .iter()
+        .enumerate()
+        .flat_map(|(number, group)| std::iter::repeat_n(number, group.len()));
     speaker_folds(numbers, folds.min(groups.len())).ok()
 }

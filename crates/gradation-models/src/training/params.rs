@@ -182,12 +182,23 @@ impl GraderParams {
         examples: impl IntoIterator<Item = &'a Example>,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Grader, Error> {
-        let examples = in_order(examples.into_iter().collect(), |example: &&'a Example| (example.word(), example.numbers()))?;
+        let examples = in_order(examples.into_iter().collect(), |example: &&'a Example| {
+            (example.word(), example.numbers())
+        })?;
         let is_recognised = |example: &&Example| {
-            self.is_recognised || matches!(example.word().heard().input(), Some(Input::Scores | Input::Posteriors))
+            self.is_recognised
+                || matches!(
+                    example.word().heard().input(),
+                    Some(Input::Scores | Input::Posteriors)
+                )
         };
-        let (recognised, transcribed): (Vec<_>, Vec<_>) = examples.into_iter().partition(is_recognised);
-        let has_errors = || transcribed.iter().any(|own| own.word().is_mispronounced(&self.base.0.comparer));
+        let (recognised, transcribed): (Vec<_>, Vec<_>) =
+            examples.into_iter().partition(is_recognised);
+        let has_errors = || {
+            transcribed
+                .iter()
+                .any(|own| own.word().is_mispronounced(&self.base.0.comparer))
+        };
         let mut parts = if recognised.is_empty() || has_errors() {
             fit::fit(self, &transcribed, &mut progress)?
         } else if self.base.training().words == 0 {

@@ -41,7 +41,11 @@ impl Profile {
     ///
     /// # Errors
     /// With fewer than [`Self::MIN_WORDS`] that can be assessed, or with different kinds of [`Input`].
-    pub fn fit<'a>(words: impl IntoIterator<Item = &'a Word>, grader: &Grader, feedback: &Feedback) -> Result<Self, Error> {
+    pub fn fit<'a>(
+        words: impl IntoIterator<Item = &'a Word>,
+        grader: &Grader,
+        feedback: &Feedback,
+    ) -> Result<Self, Error> {
         let words = in_order(words.into_iter().collect(), |word| (*word, Vec::new()))?;
         let input = input_of(words.iter().copied())?;
         let report = |word| Reported::new(word, input, &grader.0.comparer, grader.0.hears_stress());
@@ -53,19 +57,28 @@ impl Profile {
                 least: Self::MIN_WORDS,
             });
         }
-        let fold_of = folds_of(&Vec::from_iter(rows.iter().map(|row| row.0)), FOLDS).unwrap_or_default();
+        let fold_of =
+            folds_of(&Vec::from_iter(rows.iter().map(|row| row.0)), FOLDS).unwrap_or_default();
         let (held_out, mut all) = count(input, &rows, &fold_of, |_| true);
 
         // Stages that ratings gave have their own caution, so this is for the signs alone.
         let mut parts = Parts::clone(&grader.0);
         parts.recogniser.fitted = None;
-        let sample = rows.iter().zip(&fold_of).step_by(rows.len().div_ceil(SAMPLE));
+        let sample = rows
+            .iter()
+            .zip(&fold_of)
+            .step_by(rows.len().div_ceil(SAMPLE));
         let weigh = |((word, reported), &fold): (&(&'a Word, Reported), &usize)| {
-            (*word, Doubtful::new(&parts, word, reported.clone(), Some(&held_out[fold]), false))
+            (
+                *word,
+                Doubtful::new(&parts, word, reported.clone(), Some(&held_out[fold]), false),
+            )
         };
         let sample = Vec::from_iter(sample.map(weigh));
         let flagged = |caution: f64| {
-            let flags = parallel::map(&sample, |(word, own)| feedback.flags(word, &own.lowered(caution).predict(&parts, &Context::NONE)));
+            let flags = parallel::map(&sample, |(word, own)| {
+                feedback.flags(word, &own.lowered(caution).predict(&parts, &Context::NONE))
+            });
             flags.into_iter().filter(|&own| own).count() as f64 / sample.len() as f64
         };
         // One standard error is left in hand, since other speakers will differ.
@@ -102,9 +115,18 @@ pub(super) fn count(
     is_well_said: impl Fn(usize) -> bool + Sync,
 ) -> (Vec<Profile>, Habits) {
     let without = |fold: usize| {
-        let kept = rows.iter().enumerate().filter(|own| fold_of.get(own.0) != Some(&fold) && is_well_said(own.0));
-        Habits::of(input, kept.map(|(_, (word, own))| (*word, &own.findings, &own.slots[..])))
+        let kept = rows
+            .iter()
+            .enumerate()
+            .filter(|own| fold_of.get(own.0) != Some(&fold) && is_well_said(own.0));
+        Habits::of(
+            input,
+            kept.map(|(_, (word, own))| (*word, &own.findings, &own.slots[..])),
+        )
     };
     let folds = Vec::from_iter(0..fold_of.iter().max().map_or(0, |most| most + 1));
-    (parallel::map(&folds, |&fold| Profile(Some(without(fold).into()))), without(usize::MAX))
+    (
+        parallel::map(&folds, |&fold| Profile(Some(without(fold).into()))),
+        without(usize::MAX),
+    )
 }

@@ -26,7 +26,10 @@ const SLACK_WORDS: usize = 8;
 type Point = (usize, usize);
 
 /// For each row and for the end, the fewest and the most words that may have been passed.
-pub(super) fn band(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Vec<RangeInclusive<usize>> {
+pub(super) fn band(
+    prompt: &[PromptWord<'_>],
+    posteriors: &Posteriors,
+) -> Vec<RangeInclusive<usize>> {
     let (rows, words) = (posteriors.rows(), prompt.len());
     if words <= SHORT {
         return vec![0..=words; rows + 1];
@@ -52,7 +55,12 @@ pub(super) fn band(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Vec<Ra
 fn anchors(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Vec<(Point, usize)> {
     let (mut expected, mut word_of) = (Vec::new(), Vec::new());
     for (index, word) in prompt.iter().enumerate() {
-        expected.extend(word.accepted.iter().take(1).flat_map(|own| own.phones().map(phoneme)));
+        expected.extend(
+            word.accepted
+                .iter()
+                .take(1)
+                .flat_map(|own| own.phones().map(phoneme)),
+        );
         word_of.resize(expected.len(), index);
     }
     let mut places: FxHashMap<&[Phoneme], Vec<usize>> = FxHashMap::default();
@@ -63,7 +71,11 @@ fn anchors(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Vec<(Point, us
     let (mut heard, mut row_of, mut previous) = (Vec::new(), Vec::new(), BLANK);
     for row in 0..posteriors.rows() {
         let is_blank = posteriors.row(row)[BLANK] > 0.99;
-        let sound = if is_blank { BLANK } else { posteriors.likeliest(row) };
+        let sound = if is_blank {
+            BLANK
+        } else {
+            posteriors.likeliest(row)
+        };
         if std::mem::replace(&mut previous, sound) != sound {
             heard.extend(posteriors.vocabulary.0.phonemes[sound]);
             row_of.resize(heard.len(), row);
@@ -74,7 +86,9 @@ fn anchors(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Vec<(Point, us
     for (at, run) in heard.windows(ANCHOR).enumerate() {
         let all = places.get(run).map_or(&[][..], Vec::as_slice);
         let even = all.partition_point(|&place| place * heard.len() < at * expected.len());
-        let first = even.saturating_sub(PLACES / 2).min(all.len().saturating_sub(PLACES));
+        let first = even
+            .saturating_sub(PLACES / 2)
+            .min(all.len().saturating_sub(PLACES));
         let nearest = all[first..].iter().take(PLACES).rev();
         anchors.extend(nearest.map(|&place| ((row_of[at], word_of[place]), place)));
     }

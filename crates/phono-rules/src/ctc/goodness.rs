@@ -35,7 +35,9 @@ pub(super) fn goodness(posteriors: &Posteriors, sounds: &[(usize, Range<usize>)]
     for (at, (sound, rows)) in sounds.iter().enumerate() {
         let mut best = (f32::NEG_INFINITY, rows.start);
         let bests = rows.clone().map(|row| {
-            let earlier = at.checked_sub(1).map_or(0.0, |at| before(&table, at, row).0);
+            let earlier = at
+                .checked_sub(1)
+                .map_or(0.0, |at| before(&table, at, row).0);
             let score = earlier + posteriors.row(row)[*sound].ln();
             if score > best.0 {
                 best = (score, row);
@@ -52,10 +54,20 @@ pub(super) fn goodness(posteriors: &Posteriors, sounds: &[(usize, Range<usize>)]
     }
     let measure = |(at, (sound, rows)): (usize, &(usize, Range<usize>))| {
         let halfway = |other: usize| peaks.get(other).map(|own| (own + peaks[at]).div_ceil(2));
-        let first = halfway(at.wrapping_sub(1)).unwrap_or(0).clamp(rows.start, peaks[at]);
-        let around = first..halfway(at + 1).unwrap_or(usize::MAX).clamp(peaks[at] + 1, rows.end);
-        let frames: f64 = around.clone().map(|row| posteriors.probability(row, *sound)).sum();
-        let all: f64 = around.map(|row| 1.0 - posteriors.probability(row, BLANK)).sum();
+        let first = halfway(at.wrapping_sub(1))
+            .unwrap_or(0)
+            .clamp(rows.start, peaks[at]);
+        let around = first
+            ..halfway(at + 1)
+                .unwrap_or(usize::MAX)
+                .clamp(peaks[at] + 1, rows.end);
+        let frames: f64 = around
+            .clone()
+            .map(|row| posteriors.probability(row, *sound))
+            .sum();
+        let all: f64 = around
+            .map(|row| 1.0 - posteriors.probability(row, BLANK))
+            .sum();
         Goodness {
             peak: posteriors.probability(peaks[at], *sound).ln(),
             frames,

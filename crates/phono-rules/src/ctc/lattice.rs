@@ -30,7 +30,10 @@ impl Part {
 
     #[inline]
     fn at(&self, boundary: usize) -> [f64; 2] {
-        self.ends.get(boundary.wrapping_sub(self.first)).copied().unwrap_or_default()
+        self.ends
+            .get(boundary.wrapping_sub(self.first))
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The probability that another sound can meet it. The same one needs a blank between.
@@ -52,7 +55,9 @@ impl<'a> Lattice<'a> {
     pub fn new(posteriors: &'a Posteriors, sounds: &[Sound]) -> Self {
         let rows = posteriors.rows();
         let boundaries = |cut: usize| {
-            let first = cut.checked_sub(REACH + 1).map_or(0, |at| sounds[at].rows.start);
+            let first = cut
+                .checked_sub(REACH + 1)
+                .map_or(0, |at| sounds[at].rows.start);
             first..sounds.get(cut + REACH).map_or(rows, |own| own.rows.end) + 1
         };
         let forward = (0..sounds.len()).map(|at| (sounds[at].number, boundaries(at + 1)));
@@ -60,7 +65,9 @@ impl<'a> Lattice<'a> {
 
         // The backward pass is the forward one in a mirror.
         let mirror = |own: Range<usize>| rows + 1 - own.end..rows + 1 - own.start;
-        let backward = (0..sounds.len()).rev().map(|at| (sounds[at].number, mirror(boundaries(at))));
+        let backward = (0..sounds.len())
+            .rev()
+            .map(|at| (sounds[at].number, mirror(boundaries(at))));
         let last = mirror(boundaries(sounds.len()));
         let mut suffixes = pass(|row| posteriors.row(rows - 1 - row), last, backward);
         suffixes.reverse();

@@ -76,7 +76,8 @@ impl Posteriors {
             });
         }
         let are_plain = values.chunks(tokens).all(|frame| {
-            frame.iter().all(|&value| value >= 0.0) && (frame.iter().sum::<f32>() - 1.0).abs() < 0.02
+            frame.iter().all(|&value| value >= 0.0)
+                && (frame.iter().sum::<f32>() - 1.0).abs() < 0.02
         });
         let mut posteriors = Self {
             vocabulary: vocabulary.clone(),
@@ -89,7 +90,10 @@ impl Posteriors {
         // The fused tokens' probabilities at their peaks, since their last sounds last had a row.
         let mut peaks = vec![0.0; known.tails.len()];
         // Letters are joined over the whole recording. Otherwise one frame at a time is enough.
-        let (width, batch) = (known.heads.len(), if known.spelled.is_empty() { 1 } else { frames });
+        let (width, batch) = (
+            known.heads.len(),
+            if known.spelled.is_empty() { 1 } else { frames },
+        );
         let mut weights = vec![0.0; width * batch];
         for (frame, row) in values.chunks(tokens).enumerate() {
             let own = &mut weights[frame % batch * width..][..tokens];
@@ -141,7 +145,8 @@ impl Posteriors {
         let row = &mut self.values[start..];
         weights.for_each(|(sound, weight)| row[sound] += weight);
         let scale = greatest(row).recip();
-        row.iter_mut().for_each(|own| *own = (*own * scale).max(FLOOR));
+        row.iter_mut()
+            .for_each(|own| *own = (*own * scale).max(FLOOR));
         self.totals.push(row.iter().sum());
         self.frame_of.push(frame as u32);
     }
@@ -155,7 +160,10 @@ impl Posteriors {
         for (peak, now) in peaks.iter_mut().zip(fused()) {
             *peak = peak.max(now);
         }
-        self.push(frame, known.heads.iter().copied().zip(weights.iter().copied()));
+        self.push(
+            frame,
+            known.heads.iter().copied().zip(weights.iter().copied()),
+        );
     }
 
     /// Adds a row after `frame` for the last sounds of the fused tokens that end in it.
@@ -219,7 +227,13 @@ fn softmax(frame: usize, logits: &[f32], weights: &mut [f32]) -> Result<(), CtcE
         *weight = match value - most {
             ..NEGLIGIBLE => 0.0,
             below @ ..=0.0 => below.exp(),
-            _ => return Err(CtcError::Value { frame, token, value }),
+            _ => {
+                return Err(CtcError::Value {
+                    frame,
+                    token,
+                    value,
+                });
+            }
         };
         total += *weight;
     }

@@ -9,7 +9,9 @@ use super::viterbi::{Path, Role, Sound, best_path};
 use super::vocabulary::{BLANK, phoneme};
 use super::{CtcError, Posteriors};
 use crate::comparison::check_accepted;
-use crate::{Comparer, Costs, Phone, PromptWord, Pronunciation, Segmentation, WordContext, WordPlace};
+use crate::{
+    Comparer, Costs, Phone, PromptWord, Pronunciation, Segmentation, WordContext, WordPlace,
+};
 
 /// A recogniser marks a sound with a frame or two. It is taken to last up to this much longer on
 /// each side, as far as halfway to the next.
@@ -77,7 +79,10 @@ impl<C: Costs> Comparer<C> {
         posteriors: &Posteriors,
     ) -> Result<Recognition, CtcError> {
         check(prompt, posteriors)?;
-        let Path { mut sounds, accepted } = best_path(prompt, posteriors)?;
+        let Path {
+            mut sounds,
+            accepted,
+        } = best_path(prompt, posteriors)?;
         place_strays(&mut sounds, prompt, &accepted, posteriors);
         let vocabulary = &posteriors.vocabulary;
         let segment = |sound: &Sound| vocabulary.0.sounds[sound.number].segment();
@@ -86,7 +91,8 @@ impl<C: Costs> Comparer<C> {
         let heard = heard.with_pauses(&seconds);
 
         let span = |index: usize| {
-            let is_before = |own: &Sound| own.word < index || own.word == index && own.role == Role::Stray;
+            let is_before =
+                |own: &Sound| own.word < index || own.word == index && own.role == Role::Stray;
             sounds.partition_point(is_before)..sounds.partition_point(|own| own.word <= index)
         };
         let segmentation = Segmentation::new(prompt, (0..prompt.len()).map(span).collect(), &heard);
@@ -99,21 +105,39 @@ impl<C: Costs> Comparer<C> {
         let mut known = (usize::MAX..0, Vec::new());
         let recognise = |((word, place), accepted): ((&PromptWord<'_>, &WordPlace), usize)| {
             let span = place.span.clone();
-            let slots = word.accepted.get(accepted).map_or_else(Vec::new, |canonical| {
-                let mut slots = reading.slots(canonical, span.clone(), &mut known);
-                let context = WordContext {
-                    spelling: Some(word.spelling),
-                    previous: place.previous,
-                    next: place.next,
-                };
-                forgive(&mut slots, canonical, context, self.policy());
-                slots
-            });
-            let seconds = (!span.is_empty()).then(|| seconds[span.start].start..seconds[span.end - 1].end);
-            RecognisedWord { accepted, slots, seconds }
+            let slots = word
+                .accepted
+                .get(accepted)
+                .map_or_else(Vec::new, |canonical| {
+                    let mut slots = reading.slots(canonical, span.clone(), &mut known);
+                    let context = WordContext {
+                        spelling: Some(word.spelling),
+                        previous: place.previous,
+                        next: place.next,
+                    };
+                    forgive(&mut slots, canonical, context, self.policy());
+                    slots
+                });
+            let seconds =
+                (!span.is_empty()).then(|| seconds[span.start].start..seconds[span.end - 1].end);
+            RecognisedWord {
+                accepted,
+                slots,
+                seconds,
+            }
         };
-        let words = prompt.iter().zip(&segmentation.words).zip(accepted).map(recognise).collect();
-        Ok(Recognition { heard, seconds, segmentation, words })
+        let words = prompt
+            .iter()
+            .zip(&segmentation.words)
+            .zip(accepted)
+            .map(recognise)
+            .collect();
+        Ok(Recognition {
+            heard,
+            seconds,
+            segmentation,
+            words,
+        })
     }
 }
 
@@ -127,7 +151,12 @@ struct BestReading<'a> {
 impl BestReading<'_> {
     /// The slots of the word whose sounds are `span`. `known` holds the outcomes that were last asked
     /// for, since all the phones of skipped words ask for the same.
-    fn slots(&self, canonical: &Pronunciation, span: Range<usize>, known: &mut (Range<usize>, Vec<f32>)) -> Vec<Slot> {
+    fn slots(
+        &self,
+        canonical: &Pronunciation,
+        span: Range<usize>,
+        known: &mut (Range<usize>, Vec<f32>),
+    ) -> Vec<Slot> {
         let (mut slots, mut expected) = (Vec::with_capacity(2 * canonical.len() + 1), Vec::new());
         for (target, index, replaced) in places(canonical, self.sounds, span.clone()) {
             if known.0 != replaced {
@@ -137,30 +166,51 @@ impl BestReading<'_> {
                 // At the start of a word, an empty place lies just before its first sound.
                 let time = match replaced.start == span.start && !span.is_empty() {
                     true => self.seconds[span.start].start,
-                    false => self.seconds[..replaced.start].last().map_or(0.0, |own| own.end),
+                    false => self.seconds[..replaced.start]
+                        .last()
+                        .map_or(0.0, |own| own.end),
                 };
                 (BLANK, time..time)
             } else {
-                (self.sounds[replaced.start].number, self.seconds[replaced.start].clone())
+                (
+                    self.sounds[replaced.start].number,
+                    self.seconds[replaced.start].clone(),
+                )
             };
-            let slot = Slot::new((target, index), sound, seconds, &self.posteriors.vocabulary, known.1.clone());
+            let slot = Slot::new(
+                (target, index),
+                sound,
+                seconds,
+                &self.posteriors.vocabulary,
+                known.1.clone(),
+            );
             expected.extend(target.map(|_| (slot.expected(), self.rows_near(&replaced, &span))));
             slots.push(slot);
         }
         let phones = slots.iter_mut().filter(|slot| slot.target.is_some());
-        phones.zip(goodness(self.posteriors, &expected)).for_each(|(slot, own)| slot.goodness = own);
+        phones
+            .zip(goodness(self.posteriors, &expected))
+            .for_each(|(slot, own)| slot.goodness = own);
         slots
     }
 
     /// Where to look for a phone: past up to two sounds of its own word on each side.
     fn rows_near(&self, place: &Range<usize>, word: &Range<usize>) -> Range<usize> {
-        let (first, last) = (word.start.max(place.start.saturating_sub(2)), word.end.min(place.end + 2));
+        let (first, last) = (
+            word.start.max(place.start.saturating_sub(2)),
+            word.end.min(place.end + 2),
+        );
         let start = self.sounds[..first].last().map_or(0, |own| own.rows.end);
-        let end = self.sounds.get(last).map_or(self.posteriors.rows(), |own| own.rows.start);
+        let end = self
+            .sounds
+            .get(last)
+            .map_or(self.posteriors.rows(), |own| own.rows.start);
         // A long silence holds no trace, and would be searched for each word that was skipped in it.
         let reach = self.posteriors.rows_in(1.0);
         let own = &self.sounds[first..last];
-        let start = own.first().map_or(start, |own| start.max(own.rows.start.saturating_sub(reach)));
+        let start = own
+            .first()
+            .map_or(start, |own| start.max(own.rows.start.saturating_sub(reach)));
         let end = end.min(own.last().map_or(start + reach, |own| own.rows.end) + reach);
         start.min(end.max(1) - 1)..end.max(1)
     }
@@ -187,18 +237,28 @@ fn check(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Result<(), CtcEr
 
 /// Gives the sounds before an unknown word to that word, and a lone one to the nearer word that it
 /// touches. The others are extra speech.
-fn place_strays(sounds: &mut [Sound], prompt: &[PromptWord<'_>], accepted: &[usize], posteriors: &Posteriors) {
+fn place_strays(
+    sounds: &mut [Sound],
+    prompt: &[PromptWord<'_>],
+    accepted: &[usize],
+    posteriors: &Posteriors,
+) {
     for at in 0..sounds.len() {
         if sounds[at].role != Role::Stray {
             continue;
         }
         let word = sounds[at].word;
         let pause = |first: &Sound, second: &Sound| {
-            let seconds = posteriors.start_of(second.rows.start) - posteriors.start_of(first.rows.end);
+            let seconds =
+                posteriors.start_of(second.rows.start) - posteriors.start_of(first.rows.end);
             (seconds <= PAUSE_SECONDS).then_some(seconds)
         };
-        let before = at.checked_sub(1).and_then(|other| Some((pause(&sounds[other], &sounds[at])?, other)));
-        let after = sounds.get(at + 1).and_then(|other| Some((pause(&sounds[at], other)?, at + 1)));
+        let before = at
+            .checked_sub(1)
+            .and_then(|other| Some((pause(&sounds[other], &sounds[at])?, other)));
+        let after = sounds
+            .get(at + 1)
+            .and_then(|other| Some((pause(&sounds[at], other)?, at + 1)));
         let neighbours = || before.into_iter().chain(after);
         if prompt.get(word).is_some_and(|own| own.accepted.is_empty()) {
             sounds[at].role = Role::Added(0);
@@ -206,7 +266,10 @@ fn place_strays(sounds: &mut [Sound], prompt: &[PromptWord<'_>], accepted: &[usi
             && let Some((_, nearer)) = neighbours().min_by(|a, b| a.0.total_cmp(&b.0))
         {
             let owner = sounds[nearer].word;
-            let phones = prompt[owner].accepted.get(accepted[owner]).map_or(0, |own| own.len());
+            let phones = prompt[owner]
+                .accepted
+                .get(accepted[owner])
+                .map_or(0, |own| own.len());
             sounds[at].word = owner;
             sounds[at].role = Role::Added(if nearer < at { phones } else { 0 });
         }
@@ -222,7 +285,8 @@ fn spread(sounds: &[Sound], posteriors: &Posteriors) -> Vec<Range<f64>> {
     let widen = |at: usize| {
         let own = marked(at)?;
         let start = marked(at.wrapping_sub(1)).map_or(0.0, |other| other.end.midpoint(own.start));
-        let end = marked(at + 1).map_or(posteriors.seconds(), |other| own.end.midpoint(other.start));
+        let end =
+            marked(at + 1).map_or(posteriors.seconds(), |other| own.end.midpoint(other.start));
         Some(start.max(own.start - SPREAD_SECONDS)..end.min(own.end + SPREAD_SECONDS))
     };
     (0..sounds.len()).filter_map(widen).collect()
@@ -234,7 +298,9 @@ fn places(
     sounds: &[Sound],
     span: Range<usize>,
 ) -> Vec<(Option<Phone>, usize, Range<usize>)> {
-    let follows_word = sounds[..span.start].last().is_some_and(|own| own.role != Role::Stray);
+    let follows_word = sounds[..span.start]
+        .last()
+        .is_some_and(|own| own.role != Role::Stray);
     let has = |at: usize, role: Role| at < span.end && sounds[at].role == role;
     let (mut places, mut at, mut is_taken) = (Vec::new(), span.start, follows_word);
     for (index, target) in canonical.phones().map(Some).chain([None]).enumerate() {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Goodness, Vocabulary};
 use super::vocabulary::{BLANK, phoneme};
+use super::{Goodness, Vocabulary};
 use crate::policy::Word;
 use crate::{Column, Edit, Op, Outcome, Phone, Policy, Segment, WordContext};
 
@@ -68,7 +68,9 @@ impl Slot {
     /// in a gap, apart from what the policy forgives.
     pub fn errors(&self) -> impl Iterator<Item = (Outcome, f64)> {
         let errors = (0..).zip(self.outcomes());
-        errors.filter(|own| !self.correct.contains(&own.0)).map(|own| own.1)
+        errors
+            .filter(|own| !self.correct.contains(&own.0))
+            .map(|own| own.1)
     }
 
     /// The probability of what is expected, or forgiven.
@@ -94,32 +96,60 @@ impl Slot {
             return BLANK;
         };
         let among = |phone: Phone| known.sounds.iter().position(|&own| own == phone.into());
-        let nearest = || known.phonemes.iter().position(|&own| own == Some(phoneme(target)));
-        (among(target.broad()).or_else(|| among(phoneme(target).phone())).or_else(nearest)).unwrap_or(BLANK)
+        let nearest = || {
+            known
+                .phonemes
+                .iter()
+                .position(|&own| own == Some(phoneme(target)))
+        };
+        (among(target.broad())
+            .or_else(|| among(phoneme(target).phone()))
+            .or_else(nearest))
+        .unwrap_or(BLANK)
     }
 }
 
 /// Finds the outcomes of each slot of one word that are no errors, and raises its goodness to theirs.
-pub(super) fn forgive(slots: &mut [Slot], canonical: &[Segment], context: WordContext<'_>, policy: Policy) {
+pub(super) fn forgive(
+    slots: &mut [Slot],
+    canonical: &[Segment],
+    context: WordContext<'_>,
+    policy: Policy,
+) {
     let mut heard = Vec::from_iter(slots.iter().filter_map(|slot| slot.heard.segment()));
     let mut ops = Vec::from_iter(slots.iter().filter_map(|slot| slot.op(slot.heard)));
     let (mut in_heard, mut in_ops) = (0, 0);
     for slot in slots {
         // Puts `new` in place of `old` in the word's reading.
         let mut change = |slot: &Slot, old: Outcome, new: Outcome| {
-            heard.splice(in_heard..in_heard + usize::from(old != Outcome::Nothing), new.segment());
-            ops.splice(in_ops..in_ops + usize::from(slot.op(old).is_some()), slot.op(new));
+            heard.splice(
+                in_heard..in_heard + usize::from(old != Outcome::Nothing),
+                new.segment(),
+            );
+            ops.splice(
+                in_ops..in_ops + usize::from(slot.op(old).is_some()),
+                slot.op(new),
+            );
             let column = slot.op(new).map(|op| Column {
                 op,
                 canonical: slot.index,
                 heard: in_heard,
             });
             let edit = column.and_then(|column| Edit::in_column(column, canonical, &heard));
-            let word = Word { canonical, heard: &heard, context };
+            let word = Word {
+                canonical,
+                heard: &heard,
+                context,
+            };
             edit.is_none_or(|edit| policy.excuse(&word, &ops, in_ops, edit).is_some())
         };
         let (expected, mut current) = (slot.expected(), slot.heard);
-        let others = || slot.probabilities.iter().enumerate().filter(|own| own.0 != expected);
+        let others = || {
+            slot.probabilities
+                .iter()
+                .enumerate()
+                .filter(|own| own.0 != expected)
+        };
         let rival = others().map(|own| *own.1).fold(0.0, f32::max);
         let least = NEGLIGIBLE * rival.min(slot.probabilities[expected]);
         let (mut correct, mut forgiven) = (SmallVec::from_elem(expected as u16, 1), 0.0_f64);

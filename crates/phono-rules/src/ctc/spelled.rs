@@ -14,9 +14,16 @@ pub(super) struct Spelled {
 /// spell out its diphthongs, and one without `tʃ` its affricates.
 pub(super) fn spelled(tokens: &[Option<Phone>]) -> Vec<Spelled> {
     use Phoneme::{Aw, Ay, Ch, Ey, Jh, Ow, Oy};
-    let lacks = |own: Phoneme| !tokens.iter().flatten().any(|token| token.broad() == own.phone());
+    let lacks = |own: Phoneme| {
+        !tokens
+            .iter()
+            .flatten()
+            .any(|token| token.broad() == own.phone())
+    };
     let find = |phone: Phone| {
-        let mut parts = phone.parts().map(|part| tokens.iter().position(|&own| own == Some(part)));
+        let mut parts = phone
+            .parts()
+            .map(|part| tokens.iter().position(|&own| own == Some(part)));
         Some(Spelled {
             phone,
             first: parts.next()??,
@@ -34,14 +41,20 @@ impl Spelled {
     /// `blanks` may lie between the two, so a word delimiter keeps them apart.
     pub fn join(&self, frames: &mut [f32], width: usize, column: usize, blanks: &[usize]) {
         let Some(&blank) = blanks.first() else { return };
-        let passes = |frame: &[f32], token: usize| frame[token] + blanks.iter().map(|&own| frame[own]).sum::<f32>();
+        let passes = |frame: &[f32], token: usize| {
+            frame[token] + blanks.iter().map(|&own| frame[own]).sum::<f32>()
+        };
         let mut follows = vec![0.0];
         for frame in frames.chunks(width).rev() {
-            follows.push(frame[self.second] + passes(frame, self.first) * follows[follows.len() - 1]);
+            follows
+                .push(frame[self.second] + passes(frame, self.first) * follows[follows.len() - 1]);
         }
         let mut precedes = 0.0;
         for (frame, follows) in frames.chunks_mut(width).zip(follows.iter().rev().skip(1)) {
-            let moved = [frame[self.first] * follows.min(1.0), frame[self.second] * f32::min(precedes, 1.0)];
+            let moved = [
+                frame[self.first] * follows.min(1.0),
+                frame[self.second] * f32::min(precedes, 1.0),
+            ];
             precedes = frame[self.first] + passes(frame, self.second) * precedes;
             frame[self.first] -= moved[0];
             frame[column] += moved[0];

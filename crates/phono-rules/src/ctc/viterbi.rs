@@ -119,21 +119,34 @@ fn best<const N: usize>(choices: [(f64, Via); N]) -> (f64, Via) {
     choices.into_iter().fold(choices[0], better)
 }
 
-pub(super) fn best_path(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Result<Path, CtcError> {
+pub(super) fn best_path(
+    prompt: &[PromptWord<'_>],
+    posteriors: &Posteriors,
+) -> Result<Path, CtcError> {
     let graph = Graph::new(prompt, posteriors);
     let mut starts = vec![0];
     for band in &graph.band {
         starts.push(starts[starts.len() - 1] + graph.states(band).len());
     }
-    CtcError::limit("steps of the search", starts[graph.band.len()], Posteriors::MAX_STEPS)?;
+    CtcError::limit(
+        "steps of the search",
+        starts[graph.band.len()],
+        Posteriors::MAX_STEPS,
+    )?;
     let traces = graph.search(starts[graph.band.len()]);
-    Ok(graph.trace_back(|row, state| traces[starts[row] + state - graph.states(&graph.band[row]).start]))
+    Ok(graph.trace_back(|row, state| {
+        traces[starts[row] + state - graph.states(&graph.band[row]).start]
+    }))
 }
 
 impl<'a> Graph<'a> {
     fn new(prompt: &[PromptWord<'_>], posteriors: &'a Posteriors) -> Self {
         let (mut words, mut phonemes) = (Vec::new(), Vec::new());
-        for accepted in prompt.iter().map(|word| &word.accepted[..]).chain([&[][..]]) {
+        for accepted in prompt
+            .iter()
+            .map(|word| &word.accepted[..])
+            .chain([&[][..]])
+        {
             let junction = phonemes.len();
             phonemes.push(Phoneme::Ah);
             let chains = Vec::from_iter(accepted.iter().map(|canonical| {
@@ -174,7 +187,11 @@ impl<'a> Graph<'a> {
             phonemes: most.map(|own: f32| own.ln().into()),
             blank: values[BLANK].ln().into(),
             likeliest: values[likeliest].ln().into(),
-            lasts: if std::mem::replace(previous, likeliest) == likeliest { 0.0 } else { NEVER },
+            lasts: if std::mem::replace(previous, likeliest) == likeliest {
+                0.0
+            } else {
+                NEVER
+            },
         }
     }
 
@@ -199,7 +216,12 @@ impl<'a> Graph<'a> {
                 let opening = if is_unknown { 0.0 } else { EXTRA_RUN };
                 let at = &mut scores[word.junction];
                 let extra = best([(at.within, Via::Within), (at.other, Via::Other)]);
-                let (ready, how) = best([(said, Via::Before), (at.blank, Via::Blank), extra, (skipped, Via::Skip)]);
+                let (ready, how) = best([
+                    (said, Via::Before),
+                    (at.blank, Via::Blank),
+                    extra,
+                    (skipped, Via::Skip),
+                ]);
                 let other = best([
                     (at.other + emission.lasts, Via::Stay),
                     (extra.0 - EXTRA_PHONE, extra.1),
@@ -226,7 +248,13 @@ impl<'a> Graph<'a> {
                     for node in chain.clone() {
                         let own = emission.phonemes[self.phonemes[node].index()];
                         let is_last = node + 1 == chain.end;
-                        traces.push(step(&mut scores[node], &mut before, own, is_last, &emission));
+                        traces.push(step(
+                            &mut scores[node],
+                            &mut before,
+                            own,
+                            is_last,
+                            &emission,
+                        ));
                     }
                     if before > said {
                         (said, accepted) = (before, number as u8);
@@ -248,9 +276,13 @@ impl<'a> Graph<'a> {
         let mut end = None;
         loop {
             let layout = &self.words[word];
-            let at = phone.map_or(layout.junction, |phone| layout.chains[path.accepted[word]].start + phone);
+            let at = phone.map_or(layout.junction, |phone| {
+                layout.chains[path.accepted[word]].start + phone
+            });
             if matches!(state, Via::Own | Via::Other | Via::Blank | Via::Within) {
-                let Some(earlier) = row.checked_sub(1) else { break };
+                let Some(earlier) = row.checked_sub(1) else {
+                    break;
+                };
                 row = earlier;
             }
             let trace = trace(row, at);
@@ -258,7 +290,11 @@ impl<'a> Graph<'a> {
                 (Via::Blank, _) => Via::Here,
                 (Via::Within, _) => trace.own,
                 (Via::Own | Via::Other, _) => {
-                    let via = if state == Via::Own { trace.own } else { trace.other };
+                    let via = if state == Via::Own {
+                        trace.own
+                    } else {
+                        trace.other
+                    };
                     let rows = row..*end.get_or_insert(row + 1);
                     if via == Via::Stay {
                         continue;
@@ -273,7 +309,12 @@ impl<'a> Graph<'a> {
                         Some(phone) if via == Via::Before => Role::Phone(phone),
                         Some(phone) => Role::Added(phone + 1),
                     };
-                    path.sounds.push(Sound { rows, number, word, role });
+                    path.sounds.push(Sound {
+                        rows,
+                        number,
+                        word,
+                        role,
+                    });
                     via
                 }
                 (Via::Before, Some(index)) => {
@@ -309,9 +350,15 @@ impl<'a> Graph<'a> {
     /// The likeliest of a phoneme's sounds in some rows.
     fn likeliest_of(&self, phoneme: Phoneme, rows: Range<usize>) -> usize {
         let phonemes = &self.posteriors.vocabulary.0.phonemes;
-        let weight = |sound: usize| -> f32 { rows.clone().map(|row| self.posteriors.row(row)[sound]).sum() };
+        let weight = |sound: usize| -> f32 {
+            rows.clone()
+                .map(|row| self.posteriors.row(row)[sound])
+                .sum()
+        };
         let sounds = (0..phonemes.len()).filter(|&sound| phonemes[sound] == Some(phoneme));
-        sounds.max_by(|&a, &b| weight(a).total_cmp(&weight(b))).unwrap_or(BLANK)
+        sounds
+            .max_by(|&a, &b| weight(a).total_cmp(&weight(b)))
+            .unwrap_or(BLANK)
     }
 }
 

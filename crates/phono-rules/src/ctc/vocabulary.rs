@@ -63,10 +63,13 @@ impl Vocabulary {
         CtcError::limit("tokens", tokens.len(), Self::MAX_TOKENS)?;
         let mut sounds = vec![Outcome::Nothing];
         let mut number = |sound: Outcome| {
-            sounds.iter().position(|&own| own == sound).unwrap_or_else(|| {
-                sounds.push(sound);
-                sounds.len() - 1
-            })
+            sounds
+                .iter()
+                .position(|&own| own == sound)
+                .unwrap_or_else(|| {
+                    sounds.push(sound);
+                    sounds.len() - 1
+                })
         };
         let (mut heads, mut tails, mut blanks) = (Vec::new(), Vec::new(), Vec::new());
         for (index, token) in tokens.iter().map(AsRef::as_ref).enumerate() {
@@ -86,8 +89,15 @@ impl Vocabulary {
                 tails.push((index, number(last)));
             }
         }
-        let letter = |token: &str| notation.parse_phone(token).ok().filter(|_| notation != Notation::Arpabet);
-        let spelled = spelled(&Vec::from_iter(tokens.iter().map(AsRef::as_ref).map(letter)));
+        let letter = |token: &str| {
+            notation
+                .parse_phone(token)
+                .ok()
+                .filter(|_| notation != Notation::Arpabet)
+        };
+        let spelled = spelled(&Vec::from_iter(
+            tokens.iter().map(AsRef::as_ref).map(letter),
+        ));
         heads.extend(spelled.iter().map(|own| number(own.phone.into())));
         let phonemes = Vec::from_iter(sounds.iter().map(|own| own.phone().map(phoneme)));
         if phonemes.iter().all(Option::is_none) {

@@ -37,7 +37,8 @@ pub(super) fn read(
     for span in tokens(text, is_separator) {
         let token = &text[span.clone()];
         // By itself, each of these is likelier to be a word.
-        let is_word = !separated && notation != Notation::Espeak && ["sil", "sp", "err"].contains(&token);
+        let is_word =
+            !separated && notation != Notation::Espeak && ["sil", "sp", "err"].contains(&token);
         pieces.push(match Annotation::from_token(token).filter(|_| !is_word) {
             Some(annotation) => Piece::Annotation(annotation, span),
             None => Piece::Units(scanner.token(notation, text, span)?),

@@ -139,7 +139,13 @@ impl<'a, C: Costs> Search<'a, C> {
     fn new(costs: &'a C, heard: &'a [Segment]) -> Result<Self, AlignError> {
         let unit = validate(costs.deletion(Phoneme::T.phone()))?;
         let costs = SegmentCosts(costs);
-        let pause = |own: &Segment| if own.follows_pause() { unit * PAUSE_INSIDE } else { 0.0 };
+        let pause = |own: &Segment| {
+            if own.follows_pause() {
+                unit * PAUSE_INSIDE
+            } else {
+                0.0
+            }
+        };
         let insertions = heard
             .iter()
             .map(|own| Ok(validate(costs.insertion(*own))?.max(unit * LEAST_GAP) + pause(own)))
@@ -169,7 +175,10 @@ impl<'a, C: Costs> Search<'a, C> {
             } else {
                 EXTRA_RUN
             };
+            // What follows a pause is a run of its own.
+            let is_parted = self.heard.get(at).is_some_and(|own| own.follows_pause());
             running = running
+                .plus(if is_parted { self.unit * open } else { 0.0 })
                 .or_cheaper(direct.plus(self.unit * open))
                 .plus(self.unit * EXTRA_PHONE);
             best
@@ -211,7 +220,10 @@ impl<'a, C: Costs> Search<'a, C> {
     fn say_as(&mut self, canonical: &[Segment], ready: &[f32]) -> Result<Vec<Path>, AlignError> {
         // A pause before the word's first segment is not inside it.
         let mut row: Vec<Path> = (ready.iter().zip(&self.pauses).zip(0..))
-            .map(|((cost, pause), start)| Path { cost: cost - pause, start })
+            .map(|((cost, pause), start)| Path {
+                cost: cost - pause,
+                start,
+            })
             .collect();
         let nudge = self.unit * NUDGE;
         let lead_in = LeadIn::of(canonical);
@@ -256,10 +268,18 @@ impl<'a, C: Costs> Search<'a, C> {
                 if said.phone() == target.phone() {
                     Ok(pause)
                 } else {
-                    Ok(validate(self.costs.substitution(target, said))?.min(2.0 * self.unit) + pause)
+                    Ok(
+                        validate(self.costs.substitution(target, said))?.min(2.0 * self.unit)
+                            + pause,
+                    )
                 }
             };
-            let prices = self.heard.iter().zip(&self.pauses).map(price).collect::<Result<_, _>>()?;
+            let prices = self
+                .heard
+                .iter()
+                .zip(&self.pauses)
+                .map(price)
+                .collect::<Result<_, _>>()?;
             self.pairings.insert(target.phone(), prices);
         }
         Ok(())

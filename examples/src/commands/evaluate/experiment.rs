@@ -4,16 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
 use capt_eval::{
-    Bootstrap, Calibration, CrossValidation, Difference, Levels, Metrics, Protocol, Resampled, Trial,
+    Bootstrap, Calibration, CrossValidation, Difference, Levels, Metrics, Protocol, Resampled,
+    Trial,
 };
-use gradation_models::{DistanceGrader, Example, Fit, Grader, Input, Method, Model, Profile, predict_all};
+use gradation_models::{
+    DistanceGrader, Example, Fit, Grader, Input, Method, Model, Profile, predict_all,
+};
 use kappa_agreement::{Interval, Weights};
 use phono_rules::{Comparer, Lexicon};
 
 use super::{Args, PredictorName, WeightsName};
 use crate::model_file::check_profile;
-use crate::prompt::feedback;
 use crate::progress::Progress;
+use crate::prompt::feedback;
 use crate::study::{Loaded, Needs};
 use crate::table::read_text;
 
@@ -71,10 +74,18 @@ impl Contender {
     }
 }
 
-fn contenders(args: &Args, stored: Vec<(String, Model)>, profile: Option<&Profile>, is_recognised: bool) -> Vec<(String, Contender)> {
+fn contenders(
+    args: &Args,
+    stored: Vec<(String, Model)>,
+    profile: Option<&Profile>,
+    is_recognised: bool,
+) -> Vec<(String, Contender)> {
     let fitted = |method: Method| (method.name().to_owned(), Contender::Fitted(method));
     let ready = |name: &str, model: Model| match (model, profile) {
-        (Model::Default(grader), Some(profile)) => (name.to_owned(), Contender::Ready(grader.with_profile(profile.clone()).into())),
+        (Model::Default(grader), Some(profile)) => (
+            name.to_owned(),
+            Contender::Ready(grader.with_profile(profile.clone()).into()),
+        ),
         (model, _) => (name.to_owned(), Contender::Ready(model)),
     };
     let named = |name: &PredictorName| match name {
@@ -89,8 +100,15 @@ fn contenders(args: &Args, stored: Vec<(String, Model)>, profile: Option<&Profil
         PredictorName::BuiltIn => ready("built-in", Grader::english().into()),
     };
     let names: &[PredictorName] = match &args.predictors[..] {
-        [] if is_recognised || profile.is_some() => &[PredictorName::BuiltIn, PredictorName::Default],
-        [] => &[PredictorName::Lookup, PredictorName::Max, PredictorName::Linear, PredictorName::Default],
+        [] if is_recognised || profile.is_some() => {
+            &[PredictorName::BuiltIn, PredictorName::Default]
+        }
+        [] => &[
+            PredictorName::Lookup,
+            PredictorName::Max,
+            PredictorName::Linear,
+            PredictorName::Default,
+        ],
         named => named,
     };
     let stored = stored.into_iter().map(|(name, model)| ready(&name, model));
@@ -102,9 +120,15 @@ impl Experiment {
         let bootstrap = Bootstrap::new(args.resamples, args.seed).context("--resamples")?;
         let read = |path: &std::path::PathBuf| {
             let name = path.display().to_string();
-            Ok((name.clone(), Model::from_json(&read_text(path)?).context(name)?))
+            Ok((
+                name.clone(),
+                Model::from_json(&read_text(path)?).context(name)?,
+            ))
         };
-        let (stored, profile) = (args.model.iter().map(read).collect::<Result<_>>()?, args.profile.read()?);
+        let (stored, profile) = (
+            args.model.iter().map(read).collect::<Result<_>>()?,
+            args.profile.read()?,
+        );
         let Loaded {
             study,
             source,
@@ -118,7 +142,12 @@ impl Experiment {
         })?;
         let words = || study.train.iter().map(Example::word);
         check_profile(profile.as_ref(), words())?;
-        let is_recognised = words().any(|word| matches!(word.heard().input(), Some(Input::Scores | Input::Posteriors)));
+        let is_recognised = words().any(|word| {
+            matches!(
+                word.heard().input(),
+                Some(Input::Scores | Input::Posteriors)
+            )
+        });
         let contenders = contenders(args, stored, profile.as_ref(), is_recognised);
         let protocol = protocol(args, args.all_words || is_recognised);
         let lexicon = Lexicon::english();
@@ -159,9 +188,14 @@ impl Experiment {
                     (Contender::Fitted(_), Model::Linear(model)) => Some(model.rules().len()),
                     _ => None,
                 });
-                let predictions = predict_all(&model, test.iter().map(Example::word), protocol.context);
+                let predictions =
+                    predict_all(&model, test.iter().map(Example::word), protocol.context);
                 let levels = Levels::from_predictions(test, &predictions, &feedback)?;
-                (Trial::from_predictions(name, test, predictions, &protocol)?, Vec::new(), Some(levels))
+                (
+                    Trial::from_predictions(name, test, predictions, &protocol)?,
+                    Vec::new(),
+                    Some(levels),
+                )
             };
             let by_group = args
                 .by

@@ -51,7 +51,8 @@ fn predictor(finding: &Finding) -> Value {
     let mut all = named(finding.trial.name(), &finding.metrics);
     all["calibration"] = json!(finding.calibration);
     all["levels"] = json!(finding.levels.map(|found| {
-        let level = |own: Option<Correlation>| own.map(|own| json!({"count": own.n(), "pearson": own.r()}));
+        let level =
+            |own: Option<Correlation>| own.map(|own| json!({"count": own.n(), "pearson": own.r()}));
         json!({
             "phones": level(found.phones),
             "words": level(found.words),

@@ -33,7 +33,10 @@ pub(super) fn page(experiment: &Experiment, args: &Args) -> Result<Report> {
     page.chart(bars(findings, "Pearson r", pearson)?, whiskers);
     page.chart(bars(findings, "kappa", kappa)?, whiskers);
     page.add(&tables::further(experiment));
-    for section in tables::levels(experiment).into_iter().chain(tables::comparisons(experiment)) {
+    for section in tables::levels(experiment)
+        .into_iter()
+        .chain(tables::comparisons(experiment))
+    {
         page.add(&section);
     }
 

@@ -115,13 +115,21 @@ pub(super) fn levels(experiment: &Experiment) -> Option<Section> {
         ("phones, r", |f| r(f, |own| own.phones)),
         ("words, r", |f| r(f, |own| own.words)),
         ("utterances, r", |f| r(f, |own| own.utterances)),
-        ("perfect words flagged", |f| percent(f.levels.and_then(|own| own.perfect.share()))),
-        ("grades 3 and 4 flagged", |f| percent(f.levels.and_then(|own| own.poor.share()))),
+        ("perfect words flagged", |f| {
+            percent(f.levels.and_then(|own| own.perfect.share()))
+        }),
+        ("grades 3 and 4 flagged", |f| {
+            percent(f.levels.and_then(|own| own.poor.share()))
+        }),
     ];
     let text = "Over all test words. Phones need a column `phone_ratings`. An utterance's accuracy is held against its \
         `utterance_rating`, or else the mean of its words. A perfect word has the best rating from every listener.";
     experiment.findings.first()?.levels?;
-    Some(Section::new("Phones, words and utterances", text, by_predictor(experiment, "", &measures)))
+    Some(Section::new(
+        "Phones, words and utterances",
+        text,
+        by_predictor(experiment, "", &measures),
+    ))
 }
 
 pub(super) fn further(experiment: &Experiment) -> Section {

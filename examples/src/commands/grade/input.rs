@@ -1,7 +1,9 @@
 //! From the program's input to graded words.
 
 use anyhow::{Context, Result, anyhow, bail};
-use gradation_models::{Example, Feedback, GradedSentence, Model, Predictor, Sentence, Speech, Word};
+use gradation_models::{
+    Example, Feedback, GradedSentence, Model, Predictor, Sentence, Speech, Word,
+};
 use phono_rules::{Lexicon, PromptWord};
 
 use super::Args;
@@ -28,16 +30,24 @@ impl Job<'_> {
         match &args.words {
             Some(path) => self.table(&Table::read(path)?),
             None if single.canonical.is_some() || single.text.is_some() => self.single(),
-            None if args.posteriors.posteriors.is_some() => bail!("--posteriors needs a table, or --text"),
+            None if args.posteriors.posteriors.is_some() => {
+                bail!("--posteriors needs a table, or --text")
+            }
             None => self.excerpt(),
         }
     }
 
     fn single(&self) -> Result<Sheet> {
-        let (single, notations, comparer) = (&self.args.single, self.args.notations, self.model.comparer());
+        let (single, notations, comparer) = (
+            &self.args.single,
+            self.args.notations,
+            self.model.comparer(),
+        );
         let (posteriors, heard) = (self.args.posteriors.file(notations)?, || self.args.heard());
         let sentence = match (&single.text, &posteriors) {
-            (Some(text), Some(posteriors)) => Sentence::new(text, self.lexicon, posteriors, &comparer),
+            (Some(text), Some(posteriors)) => {
+                Sentence::new(text, self.lexicon, posteriors, &comparer)
+            }
             (Some(text), None) => Sentence::new(text, self.lexicon, heard()?, &comparer),
             (None, Some(posteriors)) => {
                 let word = PromptWord {
@@ -49,9 +59,17 @@ impl Job<'_> {
             (None, None) => {
                 let read = || {
                     let word = Word::new(single.accepted(notations)?, heard()?)?;
-                    Ok(single.word.as_deref().into_iter().fold(word, Word::with_spelling))
+                    Ok(single
+                        .word
+                        .as_deref()
+                        .into_iter()
+                        .fold(word, Word::with_spelling))
                 };
-                return Ok(Sheet::of_words([(single.item().into(), read())], self.model, self.args.context));
+                return Ok(Sheet::of_words(
+                    [(single.item().into(), read())],
+                    self.model,
+                    self.args.context,
+                ));
             }
         };
         let sentence = match &self.args.posteriors.posteriors {
@@ -59,7 +77,9 @@ impl Job<'_> {
             None => sentence?,
         };
         let mut sheet = Sheet::default();
-        for graded in GradedSentence::all(self.model, vec![sentence], self.args.context, self.feedback) {
+        for graded in
+            GradedSentence::all(self.model, vec![sentence], self.args.context, self.feedback)
+        {
             sheet.lines = sheet.add_sentence(None, None, graded);
         }
         Ok(sheet)
@@ -75,10 +95,23 @@ impl Job<'_> {
                 comparer: self.model.comparer(),
                 recordings: recordings.as_ref(),
             };
-            let required = context_columns(args.context).iter().copied().filter(|&own| own != "utterance");
-            self.sentences(source.read_sentences(table, self.lexicon, hypotheses.as_mut(), &Vec::from_iter(required))?)
+            let required = context_columns(args.context)
+                .iter()
+                .copied()
+                .filter(|&own| own != "utterance");
+            self.sentences(source.read_sentences(
+                table,
+                self.lexicon,
+                hypotheses.as_mut(),
+                &Vec::from_iter(required),
+            )?)
         } else {
-            let mut rows = WordRows::of(table, args.notations, context_columns(args.context), recordings.is_some())?;
+            let mut rows = WordRows::of(
+                table,
+                args.notations,
+                context_columns(args.context),
+                recordings.is_some(),
+            )?;
             match &recordings {
                 Some(recordings) => self.recorded_words(&mut rows, recordings),
                 None => self.words(&mut rows, table.line_count(), hypotheses.as_mut()),
@@ -94,13 +127,21 @@ impl Job<'_> {
         Ok(sheet)
     }
 
-    fn words(&self, rows: &mut WordRows, lines: usize, mut hypotheses: Option<&mut Hypotheses>) -> Sheet {
+    fn words(
+        &self,
+        rows: &mut WordRows,
+        lines: usize,
+        mut hypotheses: Option<&mut Hypotheses>,
+    ) -> Sheet {
         let progress = Progress::new("reading words");
         let words = std::iter::from_fn(|| {
             Some(match rows.next_or_bad()? {
                 Ok(row) => {
                     progress.set(row.row.line(), lines);
-                    (row.item.as_ref().into(), row.with_hypotheses(hypotheses.as_deref_mut()))
+                    (
+                        row.item.as_ref().into(),
+                        row.with_hypotheses(hypotheses.as_deref_mut()),
+                    )
                 }
                 Err(bad) => (bad.item.into(), Err(bad.error)),
             })
@@ -112,17 +153,29 @@ impl Job<'_> {
     fn recorded_words(&self, rows: &mut WordRows, recordings: &Recordings) -> Sheet {
         let read = Vec::from_iter(std::iter::from_fn(|| {
             Some(match rows.next_or_bad()? {
-                Ok(row) => (row.item.to_string(), row.utterance.as_deref().unwrap_or_default().to_owned(), row.to_word()),
+                Ok(row) => (
+                    row.item.to_string(),
+                    row.utterance.as_deref().unwrap_or_default().to_owned(),
+                    row.to_word(),
+                ),
                 Err(bad) => (bad.item, bad.utterance, Err(bad.error)),
             })
         }));
         let prompts = Vec::from_iter(read.iter().map(|row| (&*row.1, row.2.as_ref().ok())));
-        let (indices, utterances): (Vec<_>, _) = recordings.sentences(&prompts, &self.model.comparer()).into_iter().unzip();
+        let (indices, utterances): (Vec<_>, _) = recordings
+            .sentences(&prompts, &self.model.comparer())
+            .into_iter()
+            .unzip();
         let (mut sheet, mut lines) = (Sheet::default(), Vec::new());
-        for (indices, found) in indices.into_iter().zip(self.grade_all(utterances, &mut sheet)) {
+        for (indices, found) in indices
+            .into_iter()
+            .zip(self.grade_all(utterances, &mut sheet))
+        {
             match found {
                 Ok(found) => lines.extend(indices.into_iter().zip(found)),
-                Err(failed) => lines.extend(indices.into_iter().map(|index| (index, failed.line()))),
+                Err(failed) => {
+                    lines.extend(indices.into_iter().map(|index| (index, failed.line())))
+                }
             }
         }
         lines.sort_unstable_by_key(|own| own.0);
@@ -138,26 +191,46 @@ impl Job<'_> {
     fn sentences(&self, utterances: Vec<Utterance>) -> Sheet {
         let mut sheet = Sheet::default();
         let lines = self.grade_all(utterances, &mut sheet).into_iter();
-        sheet.lines = lines.flat_map(|own| own.unwrap_or_else(|failed| vec![failed.line()])).collect();
+        sheet.lines = lines
+            .flat_map(|own| own.unwrap_or_else(|failed| vec![failed.line()]))
+            .collect();
         sheet
     }
 
     /// The lines of each utterance.
-    fn grade_all(&self, utterances: Vec<Utterance>, sheet: &mut Sheet) -> Vec<Result<Vec<Line>, Failed>> {
+    fn grade_all(
+        &self,
+        utterances: Vec<Utterance>,
+        sheet: &mut Sheet,
+    ) -> Vec<Result<Vec<Line>, Failed>> {
         let (mut names, mut sentences) = (Vec::new(), Vec::new());
-        for Utterance { name, speaker, sentence } in utterances {
+        for Utterance {
+            name,
+            speaker,
+            sentence,
+        } in utterances
+        {
             names.push((name, speaker, sentence.map(|own| sentences.push(own))));
         }
-        let mut graded = GradedSentence::all(self.model, sentences, self.args.context, self.feedback).into_iter();
+        let mut graded =
+            GradedSentence::all(self.model, sentences, self.args.context, self.feedback)
+                .into_iter();
         let lines = |(name, speaker, read): (String, _, Result<()>)| match read {
-            Ok(()) => Ok(sheet.add_sentence(Some(name), speaker, graded.next().expect("there is one for each sentence"))),
+            Ok(()) => Ok(sheet.add_sentence(
+                Some(name),
+                speaker,
+                graded.next().expect("there is one for each sentence"),
+            )),
             Err(error) => Err(Failed { name, error }),
         };
         names.into_iter().map(lines).collect()
     }
 
     fn excerpt(&self) -> Result<Sheet> {
-        note(format_args!("no words were given, so this is {}", Corpus::EXCERPT));
+        note(format_args!(
+            "no words were given, so this is {}",
+            Corpus::EXCERPT
+        ));
         let (mut words, mut experts) = (Vec::new(), Vec::new());
         for rated in Corpus::excerpt()?.words {
             let word = Word::new([rated.canonical.clone()], rated.heard(Transcription::Named))?;

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 use gradation_models::{
-    ContextLevel, Evidence, Feedback, Grade, GradedError, GradedPhone, Mitigation, Model, Predictor, Priority,
-    Probability, RatingScale,
+    ContextLevel, Evidence, Feedback, Grade, GradedError, GradedPhone, Mitigation, Model,
+    Predictor, Priority, Probability, RatingScale,
 };
 use phono_rules::{MisplacedStress, Outcome, Phone, Rule};
 use serde::{Serialize, Serializer};
@@ -79,7 +79,9 @@ struct Sound {
 /// The start and the end of a time, to the microsecond.
 fn ends(seconds: Option<&Range<f64>>) -> (Option<f64>, Option<f64>) {
     let rounded = |own: f64| (own * 1e6).round() / 1e6;
-    seconds.map(|own| (rounded(own.start), rounded(own.end))).unzip()
+    seconds
+        .map(|own| (rounded(own.start), rounded(own.end)))
+        .unzip()
 }
 
 #[derive(Serialize)]
@@ -210,7 +212,9 @@ fn entry<'a>(
         word: line.spelling(),
         span: found.map(|own| [own.span.start, own.span.end]),
         utterance: line.utterance(),
-        text_span: found.and_then(|own| own.text_span.as_ref()).map(|own| [own.start, own.end]),
+        text_span: found
+            .and_then(|own| own.text_span.as_ref())
+            .map(|own| [own.start, own.end]),
         start_s,
         end_s,
         misread: graded.is_some_and(|(word, prediction)| prediction.is_misread(word)),

@@ -100,26 +100,39 @@ impl Line {
     }
 
     pub fn spelling(&self) -> Option<&str> {
-        let found = self.found.as_ref().map(|own| &*own.spelling).filter(|own| !own.is_empty());
+        let found = self
+            .found
+            .as_ref()
+            .map(|own| &*own.spelling)
+            .filter(|own| !own.is_empty());
         found.or_else(|| self.word()?.spelling())
     }
 
     pub fn utterance(&self) -> Option<&str> {
-        self.found.as_ref().map_or_else(|| self.word()?.utterance(), |own| own.utterance.as_deref())
+        self.found
+            .as_ref()
+            .map_or_else(|| self.word()?.utterance(), |own| own.utterance.as_deref())
     }
 
     fn speaker(&self) -> Option<&str> {
-        self.found.as_ref().map_or_else(|| self.word()?.speaker(), |own| own.speaker.as_deref())
+        self.found
+            .as_ref()
+            .map_or_else(|| self.word()?.speaker(), |own| own.speaker.as_deref())
     }
 
     pub fn seconds(&self) -> Option<Range<f64>> {
-        self.found.as_ref().map_or_else(|| self.word()?.heard().seconds(), |own| own.seconds.clone())
+        self.found
+            .as_ref()
+            .map_or_else(|| self.word()?.heard().seconds(), |own| own.seconds.clone())
     }
 
     pub fn phones(&self) -> Cow<'_, [GradedPhone]> {
         match (&self.found, self.graded()) {
             (Some(found), _) => Cow::Borrowed(&found.phones),
-            (None, graded) => graded.map(|(word, own)| own.phones(word)).unwrap_or_default().into(),
+            (None, graded) => graded
+                .map(|(word, own)| own.phones(word))
+                .unwrap_or_default()
+                .into(),
         }
     }
 
@@ -136,7 +149,10 @@ impl Line {
 
 fn tally<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Tally {
     let mut tally = Tally::default();
-    lines.into_iter().flat_map(|line| &line.verdict).for_each(|verdict| tally.add_verdict(verdict));
+    lines
+        .into_iter()
+        .flat_map(|line| &line.verdict)
+        .for_each(|verdict| tally.add_verdict(verdict));
     tally
 }
 
@@ -150,8 +166,12 @@ impl Sheet {
         let mut counts: FxHashMap<_, usize> = FxHashMap::default();
         let words = words.into_iter().enumerate().map(|(row, (item, word))| {
             let place = |word: Word| {
-                let key = word.utterance().map(|name| FxBuildHasher.hash_one((word.speaker(), name)));
-                let position = key.map_or(row, |key| *counts.entry(key).and_modify(|own| *own += 1).or_default());
+                let key = word
+                    .utterance()
+                    .map(|name| FxBuildHasher.hash_one((word.speaker(), name)));
+                let position = key.map_or(row, |key| {
+                    *counts.entry(key).and_modify(|own| *own += 1).or_default()
+                });
                 word.with_position(position)
             };
             (item, word.map(place))
@@ -177,7 +197,11 @@ impl Sheet {
                 .collect()
         };
         // A lone word is an utterance too.
-        let named = Vec::from_iter(lines.iter().filter(|line| line.utterance().is_some() || lines.len() == 1));
+        let named = Vec::from_iter(
+            lines
+                .iter()
+                .filter(|line| line.utterance().is_some() || lines.len() == 1),
+        );
         let whole = |indices: Vec<usize>| {
             let own = || indices.iter().map(|&index| named[index]);
             Whole {
@@ -196,7 +220,12 @@ impl Sheet {
     }
 
     /// Notes a sentence as a whole, and gives a line for each of its words, named by its spelling.
-    pub fn add_sentence(&mut self, utterance: Option<String>, speaker: Option<String>, sentence: GradedSentence) -> Vec<Line> {
+    pub fn add_sentence(
+        &mut self,
+        utterance: Option<String>,
+        speaker: Option<String>,
+        sentence: GradedSentence,
+    ) -> Vec<Line> {
         self.extra.extend(sentence.extra.iter().map(|extra| Extra {
             utterance: utterance.clone(),
             position: extra.position,
@@ -243,7 +272,11 @@ impl Sheet {
     /// Each named speaker, in order of name.
     pub fn learners(&self, feedback: &Feedback) -> Vec<Learner<'_>> {
         let mut by_speaker: FxHashMap<&str, Vec<&Line>> = FxHashMap::default();
-        for line in self.lines.iter().filter(|line| line.verdict.as_ref().is_ok_and(|own| own.score().is_some())) {
+        for line in self
+            .lines
+            .iter()
+            .filter(|line| line.verdict.as_ref().is_ok_and(|own| own.score().is_some()))
+        {
             if let Some(speaker) = line.speaker() {
                 by_speaker.entry(speaker).or_default().push(line);
             }

@@ -3,13 +3,15 @@
 use std::io::Write;
 
 use anyhow::Result;
-use gradation_models::{Feedback, GradedError, Mitigation, Occurrence, RatingScale, Verdict};
+use gradation_models::{
+    Feedback, Grade, GradedError, Mitigation, Occurrence, RatingScale, Verdict,
+};
 
 use super::sheet::Sheet;
 use crate::output::{TextTable, decimal, plain};
 
-/// A recogniser's error is left out of the table below this confidence.
-const SHOWN: f64 = 0.1;
+/// A recogniser's error is left out of the table below this confidence: in a correct word, and in another.
+const SHOWN: [f64; 2] = [0.2, 0.05];
 
 pub(super) fn write(
     sheet: &Sheet,
@@ -18,9 +20,16 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     let has_experts = !sheet.experts.is_empty();
-    let items_are_words = has_experts || sheet.lines.iter().all(|line| line.verdict.is_err() || line.spelling() == Some(&line.item));
-    let has_spellings = !items_are_words && sheet.lines.iter().any(|line| line.spelling().is_some());
-    let has_utterances = !has_experts && items_are_words && sheet.lines.iter().any(|line| line.utterance().is_some());
+    let items_are_words = has_experts
+        || sheet
+            .lines
+            .iter()
+            .all(|line| line.verdict.is_err() || line.spelling() == Some(&line.item));
+    let has_spellings =
+        !items_are_words && sheet.lines.iter().any(|line| line.spelling().is_some());
+    let has_utterances = !has_experts
+        && items_are_words
+        && sheet.lines.iter().any(|line| line.utterance().is_some());
     let has_times = sheet.lines.iter().any(|line| line.seconds().is_some());
     let names: &[&str] = match (items_are_words, has_spellings) {
         (true, _) if has_utterances => &["utterance", "word"],
@@ -44,12 +53,22 @@ pub(super) fn write(
         let score = verdict.and_then(Verdict::score);
         let spelling = has_spellings.then(|| line.spelling().unwrap_or_default().to_owned());
         let utterance = has_utterances.then(|| line.utterance().unwrap_or_default().to_owned());
-        let time = has_times.then(|| line.seconds().map(|own| format!("{:.2}–{:.2}", own.start, own.end)).unwrap_or_default());
+        let time = has_times.then(|| {
+            line.seconds()
+                .map(|own| format!("{:.2}–{:.2}", own.start, own.end))
+                .unwrap_or_default()
+        });
         let details = match (&line.verdict, line.graded()) {
             (Err(cause), _) => cause.clone(),
-            (_, Some((word, prediction))) if prediction.is_misread(word) => "another word".to_owned(),
+            (_, Some((word, prediction))) if prediction.is_misread(word) => {
+                "another word".to_owned()
+            }
             (_, Some((_, prediction))) => {
-                let shown = prediction.errors.iter().filter(|error| error.belief.is_none() || error.confidence.get() >= SHOWN);
+                let least = SHOWN[usize::from(prediction.grade > Grade::Correct)];
+                let shown = prediction
+                    .errors
+                    .iter()
+                    .filter(|error| error.belief.is_none() || error.confidence.get() >= least);
                 Vec::from_iter(shown.map(describe)).join("; ")
             }
             _ => line.reason().unwrap_or_default(),
@@ -78,8 +97,16 @@ pub(super) fn write(
     }
     writeln!(out, "{table}")?;
     for extra in &sheet.extra {
-        let name = extra.utterance.as_ref().map(|name| format!(" of {}", plain(name))).unwrap_or_default();
-        writeln!(out, "Extra speech after {} word(s){name}: {}", extra.position, extra.heard)?;
+        let name = extra
+            .utterance
+            .as_ref()
+            .map(|name| format!(" of {}", plain(name)))
+            .unwrap_or_default();
+        writeln!(
+            out,
+            "Extra speech after {} word(s){name}: {}",
+            extra.position, extra.heard
+        )?;
     }
     write_utterances(sheet, out)?;
 
@@ -135,11 +162,26 @@ fn write_utterances(sheet: &Sheet, out: &mut dyn Write) -> Result<()> {
     if sheet.lines.iter().all(|line| line.found.is_none()) {
         return Ok(());
     }
-    let mut table = TextTable::new(["utterance", "accuracy", "completeness", "fluency", "on the prompt"]);
+    let mut table = TextTable::new([
+        "utterance",
+        "accuracy",
+        "completeness",
+        "fluency",
+        "on the prompt",
+    ]);
     for (whole, number) in sheet.utterances.iter().zip(1..) {
-        let (name, summary) = (whole.utterance.clone().unwrap_or(number.to_string()), whole.summary);
-        let measures = [summary.accuracy, summary.completeness, summary.fluency].map(|own| decimal(own, 0));
-        table.row([name].into_iter().chain(measures).chain([if summary.on_prompt { "yes" } else { "no" }.into()]));
+        let (name, summary) = (
+            whole.utterance.clone().unwrap_or(number.to_string()),
+            whole.summary,
+        );
+        let measures =
+            [summary.accuracy, summary.completeness, summary.fluency].map(|own| decimal(own, 0));
+        table.row(
+            [name]
+                .into_iter()
+                .chain(measures)
+                .chain([if summary.on_prompt { "yes" } else { "no" }.into()]),
+        );
     }
     let gap = if sheet.extra.is_empty() { "" } else { "\n" };
     Ok(writeln!(out, "{gap}{table}")?)

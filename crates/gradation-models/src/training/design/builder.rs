@@ -188,11 +188,7 @@ impl<'a> Builder<'a, '_> {
             let (findings, belief) = self.base.analyse(&word).ok()?;
             Some(self.add_form(&word, &findings, &belief))
         });
-        let errors = findings
-            .errors
-            .iter()
-            .filter(|error| error.is_best)
-            .count();
+        let errors = findings.errors.iter().filter(|error| error.is_best).count();
         self.design.rows.push(Row {
             identified,
             example,
