@@ -2,7 +2,7 @@
 //!
 //! A Viterbi search finds the best reading of the prompt, with its errors, skipped words and extra
 //! speech. One forward and one backward pass over that reading then give the probability of every
-//! other outcome at each place.
+//! other outcome at each place. A second search, with edits all but ruled out, gives each phone's goodness.
 
 mod band;
 mod error;

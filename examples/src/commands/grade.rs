@@ -67,12 +67,14 @@ pub struct Args {
     posteriors: PosteriorOptions,
     #[command(flatten)]
     profile: ProfileOption,
-    /// What a score may draw on: word, utterance or speaker. With --posteriors the default is utterance
+    /// What a score may draw on: word, utterance or speaker. With --posteriors or --profile the default is
+    /// utterance
     #[arg(
         long,
         value_name = "LEVEL",
         default_value_t,
-        default_value_if("posteriors", ArgPredicate::IsPresent, "utterance")
+        default_value_if("posteriors", ArgPredicate::IsPresent, "utterance"),
+        default_value_if("profile", ArgPredicate::IsPresent, "utterance")
     )]
     context: ContextLevel,
     #[command(flatten)]

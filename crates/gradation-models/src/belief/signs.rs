@@ -2,10 +2,12 @@
 //!
 //! The log odds that a phone or a gap is faulty are the weighted sum of its signs.
 
+use phono_rules::{Phone, RuleKind};
 use serde::{Deserialize, Serialize};
 
 use super::profile::{Habits, Profile};
 use crate::evidence::{Findings, Input, Place, Slot, UNSTATED_DOUBT, Word};
+use crate::severity::link::COVARIATES;
 
 /// Natives take under this many seconds a phone.
 const BRISK: f64 = 0.12;
@@ -68,6 +70,29 @@ signs! {
     familiar,
     /// The mean of that over the word's other phones.
     others_familiar,
+    /// From posteriors, the share of other sounds in the phone's frames.
+    impure,
+    /// The mean of that over the word's other phones.
+    others_impure,
+    /// The frames that do show the phone, up to one and a half. With `impure`, that tells a phone that is
+    /// drowned by another from one that is only brief.
+    frames,
+    /// The mean of `crowded` over the other phones.
+    others_crowded,
+    /// The probability of another vowel for a vowel, which learners do say.
+    vowel,
+    /// That of a vowel for a consonant or the reverse, which they seldom do.
+    unlike,
+    /// That of a vowel left out.
+    lost_vowel,
+    /// That of a consonant left out.
+    lost_consonant,
+    /// By a profile, 1 for the first phone of a word.
+    first,
+    /// How much worse than typical the other words of the utterance are.
+    utterance,
+    /// The same for the learner's earlier words.
+    history,
 }
 
 /// By [`Input`], for the typical profile and for a fitted one. `data/README.md` says how they are fitted.
@@ -87,11 +112,87 @@ const NONE: Signs = Signs {
     usual_weakness: 0.0,
     familiar: 0.0,
     others_familiar: 0.0,
+    impure: 0.0,
+    others_impure: 0.0,
+    frames: 0.0,
+    others_crowded: 0.0,
+    vowel: 0.0,
+    unlike: 0.0,
+    lost_vowel: 0.0,
+    lost_consonant: 0.0,
+    first: 0.0,
+    utterance: 0.0,
+    history: 0.0,
 };
 
-const ONE_BEST: [Signs; 2] = [Signs { constant: -4.30, gap: -0.24, weakness: 3.03, others: 0.95, ..NONE }, Signs { constant: -4.26, gap: -0.67, weakness: 2.89, others: 0.61, familiar: -0.22, others_familiar: -0.22, ..NONE }];
+const ONE_BEST: [Signs; 2] = [
+    Signs {
+        constant: -4.70,
+        gap: -0.15,
+        weakness: 3.37,
+        others: 0.88,
+        vowel: 0.44,
+        unlike: -0.36,
+        lost_vowel: -0.73,
+        lost_consonant: -0.22,
+        utterance: 1.16,
+        history: 0.77,
+        ..NONE
+    },
+    Signs {
+        constant: -4.40,
+        gap: 0.06,
+        weakness: 2.42,
+        others: 0.68,
+        familiar: -0.27,
+        others_familiar: -0.18,
+        vowel: 0.88,
+        unlike: -0.86,
+        lost_vowel: 0.31,
+        lost_consonant: 0.93,
+        first: -0.83,
+        utterance: 1.19,
+        history: 0.79,
+        ..NONE
+    },
+];
 
-const HYPOTHESES: [Signs; 2] = [Signs { constant: -5.34, gap: 0.17, against: 0.28, weakness: 4.36, others: 1.45, doubt: 3.07, ..NONE }, Signs { constant: -5.39, gap: -0.20, against: 0.06, in_favour: 1.11, weakness: 4.06, others: 0.61, doubt: 3.66, familiar: -0.47, others_familiar: -0.49, ..NONE }];
+const HYPOTHESES: [Signs; 2] = [
+    Signs {
+        constant: -5.43,
+        gap: 0.58,
+        against: 0.83,
+        weakness: 4.08,
+        others: 1.64,
+        doubt: 3.09,
+        vowel: 0.80,
+        unlike: -1.08,
+        lost_vowel: -1.09,
+        lost_consonant: -0.31,
+        utterance: 1.08,
+        history: 0.66,
+        ..NONE
+    },
+    Signs {
+        constant: -5.91,
+        gap: 0.75,
+        against: 0.23,
+        in_favour: 0.33,
+        weakness: 4.09,
+        others: 0.74,
+        doubt: 4.07,
+        familiar: -0.60,
+        others_familiar: -0.38,
+        vowel: 0.95,
+        unlike: -1.79,
+        lost_vowel: 0.90,
+        lost_consonant: 1.55,
+        first: -0.83,
+        utterance: 1.09,
+        history: 0.60,
+        ..NONE
+    },
+];
 
 /// Tools' scores share no scale, so these are not fitted. They take a score for a probability, and
 /// divide the odds of an error by about eight, since a recogniser invents more errors than it hides.
@@ -104,7 +205,55 @@ const SCORES: Signs = Signs {
     ..NONE
 };
 
-const POSTERIORS: [Signs; 2] = [Signs { constant: -3.87, gap: -3.80, against: 0.28, in_favour: 0.11, weakness: 1.97, others: 1.04, crowded: 1.89, added: 0.87, halting: 2.63, ..NONE }, Signs { constant: -3.92, gap: -3.20, against: 0.25, weakness: 2.27, others: 0.48, crowded: 1.43, added: 0.59, halting: 2.29, usual_weakness: -1.42, familiar: -0.11, others_familiar: -0.16, ..NONE }];
+const POSTERIORS: [Signs; 2] = [
+    Signs {
+        constant: -5.37,
+        gap: -3.53,
+        against: 0.54,
+        in_favour: 0.04,
+        weakness: 2.02,
+        others: 1.05,
+        crowded: 0.75,
+        added: 1.29,
+        halting: 2.68,
+        impure: 1.66,
+        others_impure: -0.20,
+        frames: 1.24,
+        others_crowded: 0.71,
+        vowel: -0.32,
+        lost_vowel: -0.03,
+        lost_consonant: 0.18,
+        utterance: 1.24,
+        history: 0.84,
+        ..NONE
+    },
+    Signs {
+        constant: -5.29,
+        gap: -2.89,
+        against: 0.51,
+        in_favour: 0.09,
+        weakness: 2.19,
+        others: 0.78,
+        crowded: 0.62,
+        added: 1.03,
+        halting: 2.51,
+        usual_weakness: -1.67,
+        familiar: -0.18,
+        others_familiar: -0.09,
+        impure: 1.23,
+        others_impure: -0.30,
+        frames: 1.31,
+        others_crowded: 0.80,
+        vowel: 0.27,
+        unlike: -0.43,
+        lost_vowel: 0.49,
+        lost_consonant: 0.62,
+        first: -0.93,
+        utterance: 1.20,
+        history: 0.75,
+        ..NONE
+    },
+];
 
 impl Signs {
     /// These weights, with none that would let more evidence of an error lower the belief in it, or a
@@ -120,6 +269,16 @@ impl Signs {
             familiar: self.familiar.min(0.0),
             others_familiar: self.others_familiar.min(0.0),
             ..self
+        }
+    }
+
+    /// The signs that all the slots of a word share in a context. A good speaker's lone error is as real
+    /// as another's, so doing well elsewhere lowers belief only a little.
+    pub fn of_context(covariates: &[f64; COVARIATES]) -> Self {
+        Self {
+            utterance: covariates[3].max(-0.2),
+            history: covariates[5].max(-0.2),
+            ..NONE
         }
     }
 
@@ -186,20 +345,42 @@ pub(crate) fn signs(
                 .flatten()
                 .map(|gap| in_favour(gap, FAINT))
                 .fold(0.0, f64::max);
+            (signs.impure, signs.frames) = (1.0 - slot.trace[1], slot.trace[0].min(1.5));
             signs.halting = slowness * super::logistic(slot.log_odds / 3.0);
+        }
+        for &(number, share) in &slot.errors {
+            let rule = findings.errors[number as usize].edit.rule;
+            let (target, said) = (
+                rule.target().map(Phone::is_vowel),
+                rule.outcome().phone().map(Phone::is_vowel),
+            );
+            *match (rule.kind(), target, said) {
+                (RuleKind::Substitution, Some(true), Some(true)) => &mut signs.vowel,
+                (RuleKind::Substitution, ..) if target != said => &mut signs.unlike,
+                (RuleKind::Deletion, Some(true), _) => &mut signs.lost_vowel,
+                (RuleKind::Deletion, ..) => &mut signs.lost_consonant,
+                _ => continue,
+            } += slot.wrong * share;
         }
         if let Some(habits) = habits.filter(|_| slot.place != Place::Stress) {
             (signs.usual_weakness, signs.familiar) = habits.at(word, findings, slot);
+            signs.first = (slot.index == 0).into();
         }
         signs
     };
     let mut all = Vec::from_iter(slots.iter().enumerate().map(own_signs));
 
     let counted = |slot: &Slot, signs: &Signs| match slot.place {
-        Place::Phone => [1.0, signs.weakness, signs.familiar],
-        _ => [0.0; 3],
+        Place::Phone => [
+            1.0,
+            signs.weakness,
+            signs.familiar,
+            signs.impure,
+            signs.crowded,
+        ],
+        _ => [0.0; 5],
     };
-    let mut sums = [0.0; 3];
+    let mut sums = [0.0; 5];
     for own in slots
         .iter()
         .zip(&all)
@@ -210,7 +391,12 @@ pub(crate) fn signs(
     for (slot, signs) in slots.iter().zip(&mut all) {
         let own = counted(slot, signs);
         let mean = |k: usize| (sums[k] - own[k]) / (sums[0] - own[0]).max(1.0);
-        (signs.others, signs.others_familiar) = (mean(1), mean(2));
+        [
+            signs.others,
+            signs.others_familiar,
+            signs.others_impure,
+            signs.others_crowded,
+        ] = [1, 2, 3, 4].map(mean);
     }
     all
 }

@@ -12,6 +12,8 @@ const NAMED: usize = 2;
 const NEGLIGIBLE: f64 = -6.0;
 /// No log odds or peak is further from 0.
 const BOUND: f32 = 60.0;
+/// Recognisers differ in how far their probabilities fall, so a peak is no less than e to minus this.
+const FAINTEST: f32 = 25.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Frames {
@@ -28,7 +30,7 @@ pub(crate) struct FrameSlot {
     pub is_heard: bool,
     /// Of an error, against what is expected or forgiven.
     pub log_odds: f32,
-    /// Its [`Goodness`](phono_rules::Goodness): the peak, and then the frames and the purity.
+    /// Its [`Goodness`](phono_rules::Goodness): the log of the peak, and then the frames and the purity.
     pub peak: f32,
     pub trace: [f32; 2],
     /// The likeliest errors, each with its share of all.
@@ -103,7 +105,7 @@ impl FrameSlot {
             is_gap,
             is_heard,
             log_odds: (log_odds as f32).clamp(-BOUND, BOUND),
-            peak: (slot.goodness.peak as f32).max(-BOUND),
+            peak: (slot.goodness.peak.ln() as f32).clamp(-FAINTEST, 0.0),
             trace: [slot.goodness.frames as f32, slot.goodness.purity as f32],
             errors: named.map(|own| (own.0, (own.1 / wrong) as f32)).collect(),
         })

@@ -82,8 +82,14 @@ pub(crate) fn slots(
         Some(frames) => of_frames(word, frames, findings, comparer),
         None => of_readings(word, findings, input),
     };
-    let (accepted, mut said) = (findings.placement.accepted, Vec::from_iter(findings.placement.heard_indices()).into_iter());
-    for slot in slots.iter_mut().filter(|slot| slot.place == Place::Phone && slot.accepted == accepted) {
+    let (accepted, mut said) = (
+        findings.placement.accepted,
+        Vec::from_iter(findings.placement.heard_indices()).into_iter(),
+    );
+    for slot in slots
+        .iter_mut()
+        .filter(|slot| slot.place == Place::Phone && slot.accepted == accepted)
+    {
         // An error points to a phone of its hypothesis. Only posteriors tell of sounds that this lacks.
         let has_sound = said.next().flatten().is_some() || input == Input::Posteriors;
         let unnamed = 1.0 - slot.errors.iter().map(|own| own.1).sum::<f64>();

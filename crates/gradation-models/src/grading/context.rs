@@ -191,7 +191,8 @@ impl<'a> FromIterator<&'a Prediction> for Tally {
 /// How the learner did on other words.
 ///
 /// Listeners judge the same slip more harshly in a weak speaker, and a weak speaker's transcription
-/// hides more. Context may therefore move a score; it never adds or removes an error.
+/// hides more. Context may therefore move a score. It never adds or removes an error of a transcription; of a
+/// recogniser's errors, more are real in a weak speaker, so there it moves the belief.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Context {
     /// The other words of this utterance.

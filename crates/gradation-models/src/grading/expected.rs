@@ -17,7 +17,7 @@ use crate::evidence::{
     Delivery, Finding, Findings, Input, Mitigation, Place, Placement, Slot, Word, slots,
 };
 use crate::scale::Probability;
-use crate::severity::link::{self, Burdens, COVARIATES, Link, PLAIN, Reading};
+use crate::severity::link;
 
 /// The log odds that a phone is outright wrong are this much less than that it is at least accented.
 const WRONG: f64 = 1.0;
@@ -34,6 +34,42 @@ pub(crate) struct Stakes {
 }
 
 impl Stakes {
+    /// Those of each slot, given the burden of each error and of an accented phone, and the word's
+    /// probabilities for a burden. Native variants count once.
+    fn of(
+        slots: &[Slot],
+        findings: &Findings,
+        burdens: &[f64],
+        accented: f64,
+        above: impl Fn(f64) -> Above,
+    ) -> Vec<Self> {
+        let clean = above(0.0);
+        let raised = |burden: f64| -> Above {
+            let above = above(burden);
+            std::array::from_fn(|k| {
+                ((above[k] - clean[k]) / (1.0 - clean[k]).max(1e-9)).clamp(0.0, 1.0)
+            })
+        };
+        let (accented, mut has_variant) = (raised(accented), false);
+        let stakes = |slot: &Slot| {
+            let mut wrong = [0.0; 3];
+            for &(number, share) in &slot.errors {
+                let error = &findings.errors[number as usize];
+                let is_variant =
+                    error.is_best && error.mitigation == Some(Mitigation::NativeVariant);
+                if !(is_variant && std::mem::replace(&mut has_variant, true)) {
+                    let own = raised(burdens[number as usize]);
+                    wrong = std::array::from_fn(|k| wrong[k] + share * own[k]);
+                }
+            }
+            Self {
+                accented: std::array::from_fn(|k| accented[k].min(wrong[k])),
+                wrong,
+            }
+        };
+        slots.iter().map(stakes).collect()
+    }
+
     /// The same shares, given the log odds of a fault.
     #[inline]
     pub fn raised(&self, log_odds: f64) -> Above {
@@ -41,15 +77,6 @@ impl Stakes {
         let [faulty, wrong] = [1.0, WRONG.exp()].map(|factor| 1.0 / (1.0 + factor * odds_against));
         std::array::from_fn(|k| (faulty - wrong) * self.accented[k] + wrong * self.wrong[k])
     }
-}
-
-/// The word's probabilities, from those that it has without errors and what each slot raises.
-#[inline]
-pub(crate) fn combine(clean: Above, raised: impl Iterator<Item = Above>) -> Above {
-    let kept = raised.fold(clean.map(|own| 1.0 - own), |kept, own| {
-        std::array::from_fn(|k| kept[k] * (1.0 - own[k]))
-    });
-    kept.map(|own| 1.0 - own)
 }
 
 /// A recogniser's evidence for a word, before anything is believed.
@@ -100,11 +127,12 @@ pub(crate) struct Doubtful {
     /// For each phone slot, where a fitted stage will ask.
     pub features: Vec<Features>,
     pub delivery: Delivery,
-    /// The burden of the word without errors, and of one accented phone.
-    own: f64,
-    accented: f64,
-    /// Each error with its burden, and whether the best hypothesis has it.
-    errors: Vec<(GradedError, f64, bool)>,
+    weights: Signs,
+    /// The word's probabilities without errors, and what each slot would do to them.
+    clean: Above,
+    pub stakes: Vec<Stakes>,
+    /// Each error, and whether the best hypothesis has it.
+    errors: Vec<(GradedError, bool)>,
 }
 
 impl Doubtful {
@@ -135,54 +163,33 @@ impl Doubtful {
         let severity = parts.severity(word, &findings);
         let graded = |error: &Finding| {
             let (graded, burden) = severity.of(error);
-            (graded, burden, error.is_best)
+            ((graded, error.is_best), burden)
         };
+        let (errors, burdens): (_, Vec<f64>) = findings.errors.iter().map(graded).unzip();
+        let above = |burden| parts.links[0].plain_above(severity.own, burden);
         Self {
             input,
             log_odds,
             features,
             delivery: word.delivery(),
-            own: severity.own,
-            accented: severity.accented(),
-            errors: findings.errors.iter().map(graded).collect(),
+            weights,
+            clean: above(0.0),
+            stakes: Stakes::of(&slots, &findings, &burdens, severity.accented(), above),
+            errors,
             slots,
-            placement: findings.placement.clone(),
+            placement: findings.placement,
         }
     }
 
-    /// The word's probabilities without errors, and the stakes of each slot. Native variants count once.
-    pub fn stakes(&self, link: &Link, covariates: &[f64; COVARIATES]) -> (Above, Vec<Stakes>) {
-        let above = |burden: f64| {
-            link.above(Burdens {
-                word: self.own,
-                readings: &[Reading::new(1.0, burden)],
-                covariates,
-            })
-        };
-        let clean = above(0.0);
-        let raised = |burden: f64| -> Above {
-            let above = above(burden);
-            std::array::from_fn(|k| {
-                ((above[k] - clean[k]) / (1.0 - clean[k]).max(1e-9)).clamp(0.0, 1.0)
-            })
-        };
-        let (accented, mut has_variant) = (raised(self.accented), false);
-        let stakes = |slot: &Slot| {
-            let mut wrong = [0.0; 3];
-            for &(number, share) in &slot.errors {
-                let (error, burden, is_best) = &self.errors[number as usize];
-                let is_variant = *is_best && error.mitigation == Some(Mitigation::NativeVariant);
-                if !(is_variant && std::mem::replace(&mut has_variant, true)) {
-                    let own = raised(*burden);
-                    wrong = std::array::from_fn(|k| wrong[k] + share * own[k]);
-                }
-            }
-            Stakes {
-                accented: std::array::from_fn(|k| accented[k].min(wrong[k])),
-                wrong,
-            }
-        };
-        (clean, self.slots.iter().map(stakes).collect())
+    /// The word's probabilities, given the log odds of each slot.
+    #[inline]
+    pub fn above(&self, log_odds: &[f64]) -> Above {
+        let mut kept = self.clean.map(|own| 1.0 - own);
+        for (stakes, &log_odds) in self.stakes.iter().zip(log_odds) {
+            let raised = stakes.raised(log_odds);
+            kept = std::array::from_fn(|k| kept[k] * (1.0 - raised[k]));
+        }
+        kept.map(|own| 1.0 - own)
     }
 
     /// The log odds of each slot under a stage, given what its trees say of each phone.
@@ -202,19 +209,15 @@ impl Doubtful {
         let in_context = covariates([0.0; 2], context, parts.typical);
         let fitted = parts.recogniser.fitted(self.input);
         let Some(stage) = fitted.and_then(|own| own.stage(context.level() as usize)) else {
-            let (clean, stakes) = self.stakes(&parts.links[context.level() as usize], &in_context);
-            let raised = Vec::from_iter(
-                stakes
-                    .iter()
-                    .zip(&self.log_odds)
-                    .map(|(own, &odds)| own.raised(odds)),
-            );
-            let scores = raised.iter().copied().map(link::score).collect();
-            return (
-                combine(clean, raised.into_iter()),
-                self.log_odds.clone(),
-                scores,
-            );
+            let shift = Signs::of_context(&in_context).weigh(self.weights);
+            let log_odds = Vec::from_iter(self.log_odds.iter().map(|own| own + shift));
+            let scores = self
+                .stakes
+                .iter()
+                .zip(&log_odds)
+                .map(|(own, &odds)| link::score(own.raised(odds)))
+                .collect();
+            return (self.above(&log_odds), log_odds, scores);
         };
         let phones = Vec::from_iter(self.features.iter().map(|&own| {
             stage::ask(
@@ -222,17 +225,8 @@ impl Doubtful {
                 &stage::in_context(own, &in_context, self.delivery),
             )
         }));
-        let (log_odds, (clean, stakes)) = (
-            self.staged(stage, &phones),
-            self.stakes(&parts.links[0], &PLAIN),
-        );
-        let above = combine(
-            clean,
-            stakes
-                .iter()
-                .zip(&log_odds)
-                .map(|(own, &odds)| own.raised(odds)),
-        );
+        let log_odds = self.staged(stage, &phones);
+        let above = self.above(&log_odds);
         let mut phones = phones.iter().map(|&own| 1.0 + 3.0 * logistic(own));
         let score = |slot: &Slot| {
             (slot.place == Place::Phone)
@@ -256,9 +250,13 @@ impl Doubtful {
         }
     }
 
+    /// The word's tally, given the log odds of each slot.
+    pub fn tally_at(&self, log_odds: &[f64]) -> Tally {
+        Tally::of(link::score(self.above(log_odds)), any_fault(log_odds))
+    }
+
     pub fn tally(&self, parts: &Parts) -> Tally {
-        let (above, log_odds, _) = self.grade(parts, &Context::NONE);
-        Tally::of(link::score(above), any_fault(&log_odds))
+        self.tally_at(&self.grade(parts, &Context::NONE).1)
     }
 
     pub fn predict(&self, parts: &Parts, context: &Context) -> Prediction {
@@ -269,7 +267,7 @@ impl Doubtful {
             let belief = logistic(log_odds);
             let most = slot.errors.iter().map(|own| own.1).fold(0.0, f64::max);
             for &(number, share) in &slot.errors {
-                let (error, _, is_best) = self.errors[number as usize];
+                let (error, is_best) = self.errors[number as usize];
                 let is_named = error.rule().outcome() != phono_rules::Outcome::Unrecognisable;
                 if is_best || belief * share >= LISTED && (is_named || share == most) {
                     let (confidence, belief) = (
@@ -302,6 +300,6 @@ impl Doubtful {
 }
 
 /// The probability that some slot is faulty.
-pub(crate) fn any_fault(log_odds: &[f64]) -> f64 {
+fn any_fault(log_odds: &[f64]) -> f64 {
     1.0 - log_odds.iter().map(|&own| logistic(-own)).product::<f64>()
 }

@@ -193,8 +193,13 @@ impl Link {
 
     /// The score of a certain transcription without context.
     pub fn plain_score(&self, word: f64, burden: f64) -> f64 {
+        score(self.plain_above(word, burden))
+    }
+
+    /// Its probabilities.
+    pub fn plain_above(&self, word: f64, burden: f64) -> [f64; 3] {
         let (word_factor, error_factor) = self.plain_factors;
-        score(self.above_level((word * word_factor + burden * error_factor).ln()))
+        self.above_level((word * word_factor + burden * error_factor).ln())
     }
 
     fn above_level(&self, level: f64) -> [f64; 3] {

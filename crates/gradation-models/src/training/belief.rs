@@ -24,11 +24,12 @@ use crate::belief::{Fitted, logistic};
 use crate::error::Error;
 use crate::evidence::{Input, Place, Slot};
 use crate::grading::context::{Context, ContextLevel, Tally};
-use crate::grading::expected::{Above, Doubtful, Reported, Stakes, any_fault, combine};
+use crate::grading::expected::{Doubtful, Reported, Stakes};
 use crate::grading::grader::{Parts, covariates};
 use crate::grading::predictor::contexts;
 use crate::parallel;
-use crate::severity::link::{self, PLAIN, Target};
+use crate::scale::Probability;
+use crate::severity::link::{self, COVARIATES, Target};
 
 /// Trees need this many words.
 const ENOUGH_FOR_TREES: usize = 1500;
@@ -41,10 +42,10 @@ const BEST_SHARE: f64 = 0.3;
 /// How strongly a parameter is held to where it starts, in ratings.
 const RIDGE: f64 = 30.0;
 /// What the rating of a phone counts for, beside a word's at one cut.
-const PHONE_WEIGHT: f64 = 0.5;
+const PHONE_WEIGHT: f64 = 0.25;
 
 const EFFORT: Effort = Effort {
-    steps: 60,
+    steps: 100,
     gain: 1e-6,
 };
 
@@ -54,8 +55,6 @@ struct Row<'a> {
     word: Doubtful,
     signs: Vec<Signs>,
     target: Target,
-    clean: Above,
-    stakes: Vec<Stakes>,
     /// The share of the scale that listeners take off each slot, where they rated its phone.
     losses: Vec<Option<f64>>,
     /// The number of errors in the best hypothesis.
@@ -146,7 +145,7 @@ pub(super) fn fit(
     } else {
         let is_profiled = has_own || known.is_some_and(|own| own.words() > 0);
         let weights = &mut parts.recogniser.weights[input as usize][usize::from(is_profiled)];
-        *weights = fit_weights(&rows, *weights);
+        *weights = fit_weights(&rows, *weights, parts.typical);
     }
     if has_own {
         parts.recogniser.profile = Some(Profile(Some(all.into())));
@@ -188,7 +187,6 @@ impl<'a> Row<'a> {
             .count();
         let phones = reported.findings.placement.heard_indices().count();
         let word = Doubtful::new(parts, example.word(), reported, profile, with_features);
-        let (clean, stakes) = word.stakes(&parts.links[0], &PLAIN);
         let rated = example
             .phone_scores()
             .filter(|own| own.len() == phones)
@@ -209,25 +207,13 @@ impl<'a> Row<'a> {
             word,
             signs,
             target: Target::of(example.ratings()),
-            clean,
-            stakes,
             errors,
         }
     }
 
-    fn above(&self, log_odds: &[f64]) -> Above {
-        combine(
-            self.clean,
-            self.stakes
-                .iter()
-                .zip(log_odds)
-                .map(|(stakes, &own)| stakes.raised(own)),
-        )
-    }
-
     /// The cross-entropy of the word's ratings at the three cuts, plus the squared error of its score.
     fn loss(&self, log_odds: &[f64]) -> f64 {
-        let (above, target) = (self.above(log_odds), &self.target);
+        let (above, target) = (self.word.above(log_odds), &self.target);
         let gap = above.iter().sum::<f64>() - target.above.iter().sum::<f64>() / target.weight;
         let entropy: f64 = (0..3)
             .map(|k| cross_entropy(above[k], target.above[k] / target.weight))
@@ -244,6 +230,7 @@ impl<'a> Row<'a> {
         PHONE_WEIGHT
             * self.target.weight
             * self
+                .word
                 .stakes
                 .iter()
                 .zip(log_odds)
@@ -331,15 +318,76 @@ fn least<const N: usize>(
     std::array::from_fn(|k| point[k].clamp(-100.0, 100.0))
 }
 
-fn fit_weights(rows: &[Row], prior: Signs) -> Signs {
-    let found = least(rows, prior.to_array(), |row, &at| {
-        let (row, weights) = (&rows[row], Signs::from_array(at).monotone());
-        let moved = |(own, signs): (&f64, &Signs)| own + signs.weigh(weights) - signs.weigh(prior);
-        let log_odds =
-            SmallVec::<[f64; 16]>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved));
+/// The weights of a word's own signs, and then that of each level of context.
+fn fit_weights(rows: &[Row], prior: Signs, typical: [Probability; 2]) -> Signs {
+    let log_odds = |row: &Row, weights: Signs, context: Signs| {
+        let shift = context.weigh(weights);
+        let moved =
+            |(own, signs): (&f64, &Signs)| own + signs.weigh(weights) - signs.weigh(prior) + shift;
+        SmallVec::<[f64; 16]>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved))
+    };
+    let loss = |row: &Row, weights, context| {
+        let log_odds = log_odds(row, weights, context);
         row.loss(&log_odds) + row.phone_loss(&log_odds)
-    });
-    Signs::from_array(found).monotone()
+    };
+    let own = |at| Signs::from_array(at).monotone();
+    let mut weights = own(least(rows, prior.to_array(), |row, &at| {
+        loss(&rows[row], own(at), Signs::default())
+    }));
+
+    let alone = Vec::from_iter(
+        rows.iter()
+            .map(|row| row.word.tally_at(&log_odds(row, weights, Signs::default()))),
+    );
+    if let Some(contexts) = covariates_at(rows, &alone, ContextLevel::Utterance, typical) {
+        let loss = |row: usize, &[utterance]: &[f64; 1]| {
+            loss(
+                &rows[row],
+                Signs {
+                    utterance,
+                    ..weights
+                },
+                Signs::of_context(&contexts[row]),
+            )
+        };
+        [weights.utterance] = least(rows, [prior.utterance], loss);
+    }
+    if let Some(contexts) = covariates_at(rows, &alone, ContextLevel::Speaker, typical) {
+        let loss = |row: usize, &[history]: &[f64; 1]| {
+            loss(
+                &rows[row],
+                Signs { history, ..weights },
+                Signs::of_context(&contexts[row]),
+            )
+        };
+        [weights.history] = least(rows, [prior.history], loss);
+    }
+    weights
+}
+
+/// Each row's covariates at a level of context, if most have that. `alone` are their tallies.
+fn covariates_at(
+    rows: &[Row],
+    alone: &[Tally],
+    level: ContextLevel,
+    typical: [Probability; 2],
+) -> Option<Vec<[f64; COVARIATES]>> {
+    let words = Vec::from_iter(rows.iter().map(|row| row.example.word()));
+    let contexts = match level {
+        ContextLevel::Word => vec![Context::NONE; rows.len()],
+        _ => contexts(&words, alone, level),
+    };
+    let has_level = 2 * contexts
+        .iter()
+        .filter(|context| context.level() == level)
+        .count()
+        > rows.len();
+    has_level.then(|| {
+        contexts
+            .iter()
+            .map(|context| covariates([0.0; 2], context, typical))
+            .collect()
+    })
 }
 
 /// `stage`, scaled so that what its trees say of each row's `phones` gives the words' ratings.
@@ -360,39 +408,31 @@ fn scaled(rows: &[Row], phones: &[Vec<f64>], stage: Stage) -> Stage {
     }
 }
 
-/// The features of each row's phones, at one level of context. `own` are the rows' tallies alone.
+/// The features of each row's phones, as [`covariates_at`] has them.
 fn features_at(
     rows: &[Row],
-    own: &[Tally],
+    alone: &[Tally],
     level: ContextLevel,
     parts: &Parts,
 ) -> Option<Vec<Vec<Features>>> {
-    let words = Vec::from_iter(rows.iter().map(|row| row.example.word()));
-    let contexts = match level {
-        ContextLevel::Word => vec![Context::NONE; rows.len()],
-        _ => contexts(&words, own, level),
-    };
-    let features = |(row, context): (&Row, &Context)| {
-        let covariates = covariates([0.0; 2], context, parts.typical);
+    let features = |(row, covariates): (&Row, [f64; COVARIATES])| {
         row.word
             .features
             .iter()
             .map(|&own| stage::in_context(own, &covariates, row.word.delivery))
             .collect()
     };
-    let has_level = 2 * contexts
-        .iter()
-        .filter(|context| context.level() == level)
-        .count()
-        > rows.len();
-    has_level.then(|| rows.iter().zip(&contexts).map(features).collect())
+    Some(
+        rows.iter()
+            .zip(covariates_at(rows, alone, level, parts.typical)?)
+            .map(features)
+            .collect(),
+    )
 }
 
 fn tallies(rows: &[Row], phones: &[Vec<f64>], stage: &Stage) -> Vec<Tally> {
-    let tally = |(row, phones): (&Row, &Vec<f64>)| {
-        let log_odds = row.word.staged(stage, phones);
-        Tally::of(link::score(row.above(&log_odds)), any_fault(&log_odds))
-    };
+    let tally =
+        |(row, phones): (&Row, &Vec<f64>)| row.word.tally_at(&row.word.staged(stage, phones));
     rows.iter().zip(phones).map(tally).collect()
 }
 

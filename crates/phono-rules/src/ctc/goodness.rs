@@ -1,78 +1,96 @@
-//! The strongest trace of each expected phone, whether or not the best reading has it.
+//! The trace of each expected phone, whether or not the best reading has it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Posteriors;
+use super::viterbi::{Path, Role, Sound, best_path, spread};
 use super::vocabulary::BLANK;
+use super::{CtcError, Posteriors};
+use crate::PromptWord;
 
-/// How strongly the frames show an expected phone, when the word's phones are forced into them in order.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// A price of an edit so high that nearly every phone of the prompt is given a frame.
+const FORCED: f64 = 30.0;
+/// Extra speech of this many sounds is hidden from the forced alignment.
+const SURELY_EXTRA: usize = 3;
+
+/// How strongly the frames show an expected phone, where a forced alignment of the prompt puts it.
+///
+/// Where the policy forgives something else in its place, each measure is at least the probability of that.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Goodness {
-    /// Its log probability in its best frame. Where the policy forgives something else, this is at least
-    /// the log probability of that.
+    /// Its probability in its best frame.
     pub peak: f64,
-    /// Its probability summed over the frames around that one, as far as halfway to its neighbours'.
+    /// Its probability, summed over its frames.
     pub frames: f64,
-    /// Its share of all the sounds in those frames.
+    /// Its share of all the sounds in them.
     pub purity: f64,
 }
 
-/// Gives each sound one row of its own range, in order, so that the product of their probabilities is
-/// greatest. A sound for which no row is left shares one.
-pub(super) fn goodness(posteriors: &Posteriors, sounds: &[(usize, Range<usize>)]) -> Vec<Goodness> {
-    /// Worse than any row.
-    const SHARED: f32 = -30.0;
-    // For each sound and each of its rows: the best score up to that row, and the row that has it.
-    let mut table: Vec<Vec<(f32, usize)>> = Vec::with_capacity(sounds.len());
-    let before = |table: &[Vec<(f32, usize)>], at: usize, row: usize| {
-        let bests = &table[at];
-        match row.checked_sub(sounds[at].1.start + 1) {
-            Some(earlier) => bests[earlier.min(bests.len() - 1)],
-            None => (bests[0].0 + SHARED, bests[0].1),
-        }
+impl Goodness {
+    pub(super) const NONE: Self = Self {
+        peak: 0.0,
+        frames: 0.0,
+        purity: 0.0,
     };
-    for (at, (sound, rows)) in sounds.iter().enumerate() {
-        let mut best = (f32::NEG_INFINITY, rows.start);
-        let bests = rows.clone().map(|row| {
-            let earlier = at
-                .checked_sub(1)
-                .map_or(0.0, |at| before(&table, at, row).0);
-            let score = earlier + posteriors.row(row)[*sound].ln();
-            if score > best.0 {
-                best = (score, row);
-            }
-            best
-        });
-        let bests = bests.collect();
-        table.push(bests);
-    }
-    let (mut peaks, mut row) = (vec![0; sounds.len()], usize::MAX);
-    for (at, peak) in peaks.iter_mut().enumerate().rev() {
-        row = before(&table, at, row).1;
-        *peak = row;
-    }
-    let measure = |(at, (sound, rows)): (usize, &(usize, Range<usize>))| {
-        let halfway = |other: usize| peaks.get(other).map(|own| (own + peaks[at]).div_ceil(2));
-        let first = halfway(at.wrapping_sub(1))
-            .unwrap_or(0)
-            .clamp(rows.start, peaks[at]);
-        let around = first
-            ..halfway(at + 1)
-                .unwrap_or(usize::MAX)
-                .clamp(peaks[at] + 1, rows.end);
-        let frames: f64 = around
-            .clone()
-            .map(|row| posteriors.probability(row, *sound))
-            .sum();
-        let all: f64 = around
-            .map(|row| 1.0 - posteriors.probability(row, BLANK))
-            .sum();
-        Goodness {
-            peak: posteriors.probability(peaks[at], *sound).ln(),
+
+    pub(super) fn of(posteriors: &Posteriors, sound: usize, rows: Range<usize>) -> Self {
+        let own = || rows.clone().map(|row| posteriors.probability(row, sound));
+        let (frames, all): (f64, f64) = (
+            own().sum(),
+            rows.clone()
+                .map(|row| 1.0 - posteriors.probability(row, BLANK))
+                .sum(),
+        );
+        Self {
+            peak: own().fold(0.0, f64::max),
             frames,
             purity: frames / all.max(frames).max(1e-6),
         }
+    }
+
+    pub(super) fn at_least(self, least: f64) -> Self {
+        Self {
+            peak: self.peak.max(least),
+            frames: self.frames.max(least),
+            purity: self.purity.max(least),
+        }
+    }
+}
+
+/// For each phone of each word as `best` pronounces it, its rows in a forced alignment. A phone for which
+/// there is no room has none.
+pub(super) fn forced_rows(
+    prompt: &[PromptWord<'_>],
+    best: &Path,
+    posteriors: &Posteriors,
+) -> Result<Vec<Vec<Range<usize>>>, CtcError> {
+    let chosen = |(word, &accepted): (&'_ PromptWord<'_>, &usize)| PromptWord {
+        spelling: "",
+        accepted: Cow::Owned(word.accepted.get(accepted).into_iter().cloned().collect()),
     };
-    sounds.iter().enumerate().map(measure).collect()
+    let prompt = Vec::from_iter(prompt.iter().zip(&best.accepted).map(chosen));
+    // Otherwise a word could be put on its false start, and its goodness be that of another attempt.
+    let is_extra =
+        |sound: &Sound| sound.role == Role::Stray || prompt[sound.word].accepted.is_empty();
+    let mut hidden = vec![false; posteriors.rows()];
+    for run in best
+        .sounds
+        .chunk_by(|a, b| is_extra(a) && is_extra(b))
+        .filter(|run| run.len() >= SURELY_EXTRA)
+    {
+        hidden[run[0].rows.start..run[run.len() - 1].rows.end].fill(true);
+    }
+    let forced = best_path(&prompt, posteriors, FORCED, &hidden)?;
+    let mut rows = Vec::from_iter(
+        prompt
+            .iter()
+            .map(|word| vec![0..0; word.accepted.first().map_or(0, |own| own.len())]),
+    );
+    for (sound, halves) in forced.sounds.iter().zip(spread(&forced.sounds, posteriors)) {
+        if let Role::Phone(index) = sound.role {
+            rows[sound.word][index] = halves.start / 2..halves.end.div_ceil(2);
+        }
+    }
+    Ok(rows)
 }

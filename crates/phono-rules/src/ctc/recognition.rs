@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::goodness::goodness;
+use super::goodness::{Goodness, forced_rows};
 use super::lattice::Lattice;
 use super::slot::{Slot, forgive};
-use super::viterbi::{Path, Role, Sound, best_path};
+use super::viterbi::{Path, Role, Sound, best_path, spread};
 use super::vocabulary::{BLANK, phoneme};
 use super::{CtcError, Posteriors};
 use crate::comparison::check_accepted;
@@ -13,9 +13,8 @@ use crate::{
     Comparer, Costs, Phone, PromptWord, Pronunciation, Segmentation, WordContext, WordPlace,
 };
 
-/// A recogniser marks a sound with a frame or two. It is taken to last up to this much longer on
-/// each side, as far as halfway to the next.
-const SPREAD_SECONDS: f64 = 0.1;
+/// The best reading has a wrong, missing or added phone where that is e⁴ times as probable.
+const EDIT: f64 = 4.0;
 /// A stray sound that is further than this from both words belongs to neither.
 const PAUSE_SECONDS: f64 = 0.3;
 
@@ -79,15 +78,23 @@ impl<C: Costs> Comparer<C> {
         posteriors: &Posteriors,
     ) -> Result<Recognition, CtcError> {
         check(prompt, posteriors)?;
-        let Path {
-            mut sounds,
-            accepted,
-        } = best_path(prompt, posteriors)?;
-        place_strays(&mut sounds, prompt, &accepted, posteriors);
+        let mut path = best_path(prompt, posteriors, EDIT, &[])?;
+        place_strays(&mut path.sounds, prompt, &path.accepted, posteriors);
+        let forced = forced_rows(prompt, &path, posteriors)?;
+        let Path { sounds, accepted } = path;
         let vocabulary = &posteriors.vocabulary;
         let segment = |sound: &Sound| vocabulary.0.sounds[sound.number].segment();
         let heard: Pronunciation = sounds.iter().filter_map(segment).collect();
-        let seconds = spread(&sounds, posteriors);
+        let time = |half: usize| {
+            posteriors
+                .start_of(half / 2)
+                .midpoint(posteriors.start_of(half.div_ceil(2)))
+        };
+        let seconds = Vec::from_iter(
+            spread(&sounds, posteriors)
+                .into_iter()
+                .map(|own| time(own.start)..time(own.end)),
+        );
         let heard = heard.with_pauses(&seconds);
 
         let span = |index: usize| {
@@ -103,13 +110,16 @@ impl<C: Costs> Comparer<C> {
             seconds: &seconds,
         };
         let mut known = (usize::MAX..0, Vec::new());
-        let recognise = |((word, place), accepted): ((&PromptWord<'_>, &WordPlace), usize)| {
+        let recognise = |((word, place), (accepted, forced)): (
+            (&PromptWord<'_>, &WordPlace),
+            (usize, Vec<_>),
+        )| {
             let span = place.span.clone();
             let slots = word
                 .accepted
                 .get(accepted)
                 .map_or_else(Vec::new, |canonical| {
-                    let mut slots = reading.slots(canonical, span.clone(), &mut known);
+                    let mut slots = reading.slots(canonical, span.clone(), &forced, &mut known);
                     let context = WordContext {
                         spelling: Some(word.spelling),
                         previous: place.previous,
@@ -129,7 +139,7 @@ impl<C: Costs> Comparer<C> {
         let words = prompt
             .iter()
             .zip(&segmentation.words)
-            .zip(accepted)
+            .zip(accepted.into_iter().zip(forced))
             .map(recognise)
             .collect();
         Ok(Recognition {
@@ -155,9 +165,10 @@ impl BestReading<'_> {
         &self,
         canonical: &Pronunciation,
         span: Range<usize>,
+        forced: &[Range<usize>],
         known: &mut (Range<usize>, Vec<f32>),
     ) -> Vec<Slot> {
-        let (mut slots, mut expected) = (Vec::with_capacity(2 * canonical.len() + 1), Vec::new());
+        let mut slots = Vec::with_capacity(2 * canonical.len() + 1);
         for (target, index, replaced) in places(canonical, self.sounds, span.clone()) {
             if known.0 != replaced {
                 *known = (replaced.clone(), self.lattice.outcomes(replaced.clone()));
@@ -177,42 +188,20 @@ impl BestReading<'_> {
                     self.seconds[replaced.start].clone(),
                 )
             };
-            let slot = Slot::new(
+            let mut slot = Slot::new(
                 (target, index),
                 sound,
                 seconds,
                 &self.posteriors.vocabulary,
                 known.1.clone(),
             );
-            expected.extend(target.map(|_| (slot.expected(), self.rows_near(&replaced, &span))));
+            if target.is_some() {
+                slot.goodness =
+                    Goodness::of(self.posteriors, slot.expected(), forced[index].clone());
+            }
             slots.push(slot);
         }
-        let phones = slots.iter_mut().filter(|slot| slot.target.is_some());
-        phones
-            .zip(goodness(self.posteriors, &expected))
-            .for_each(|(slot, own)| slot.goodness = own);
         slots
-    }
-
-    /// Where to look for a phone: past up to two sounds of its own word on each side.
-    fn rows_near(&self, place: &Range<usize>, word: &Range<usize>) -> Range<usize> {
-        let (first, last) = (
-            word.start.max(place.start.saturating_sub(2)),
-            word.end.min(place.end + 2),
-        );
-        let start = self.sounds[..first].last().map_or(0, |own| own.rows.end);
-        let end = self
-            .sounds
-            .get(last)
-            .map_or(self.posteriors.rows(), |own| own.rows.start);
-        // A long silence holds no trace, and would be searched for each word that was skipped in it.
-        let reach = self.posteriors.rows_in(1.0);
-        let own = &self.sounds[first..last];
-        let start = own
-            .first()
-            .map_or(start, |own| start.max(own.rows.start.saturating_sub(reach)));
-        let end = end.min(own.last().map_or(start + reach, |own| own.rows.end) + reach);
-        start.min(end.max(1) - 1)..end.max(1)
     }
 }
 
@@ -274,22 +263,6 @@ fn place_strays(
             sounds[at].role = Role::Added(if nearer < at { phones } else { 0 });
         }
     }
-}
-
-/// The time of each sound.
-fn spread(sounds: &[Sound], posteriors: &Posteriors) -> Vec<Range<f64>> {
-    let marked = |at: usize| {
-        let rows = &sounds.get(at)?.rows;
-        Some(posteriors.start_of(rows.start)..posteriors.start_of(rows.end))
-    };
-    let widen = |at: usize| {
-        let own = marked(at)?;
-        let start = marked(at.wrapping_sub(1)).map_or(0.0, |other| other.end.midpoint(own.start));
-        let end =
-            marked(at + 1).map_or(posteriors.seconds(), |other| own.end.midpoint(other.start));
-        Some(start.max(own.start - SPREAD_SECONDS)..end.min(own.end + SPREAD_SECONDS))
-    };
-    (0..sounds.len()).filter_map(widen).collect()
 }
 
 /// Each slot of a word as its target and index, with the sounds of `span` that are in it: one or none.

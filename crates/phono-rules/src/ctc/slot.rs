@@ -28,8 +28,7 @@ pub struct Slot {
     pub heard: Outcome,
     /// When that was said. Where nothing was, the range is empty.
     pub seconds: Range<f64>,
-    /// How strongly the frames show the expected phone. A gap has only a peak: the log of
-    /// [`correct`](Self::correct).
+    /// How strongly the frames show the expected phone. For a gap, each measure is [`correct`](Self::correct).
     pub goodness: Goodness,
     vocabulary: Vocabulary,
     probabilities: Vec<f32>,
@@ -50,7 +49,7 @@ impl Slot {
             index,
             heard: vocabulary.0.sounds[sound],
             seconds,
-            goodness: Goodness::default(),
+            goodness: Goodness::NONE,
             vocabulary: vocabulary.clone(),
             probabilities,
             correct: SmallVec::new(),
@@ -164,9 +163,10 @@ pub(super) fn forgive(
         in_heard += usize::from(slot.heard != Outcome::Nothing);
         in_ops += usize::from(slot.op(slot.heard).is_some());
         slot.correct = correct;
-        slot.goodness.peak = match slot.target {
-            Some(_) => slot.goodness.peak.max(forgiven.min(1.0).ln()),
-            None => slot.correct().max(1e-30).ln(),
-        };
+        slot.goodness = slot.goodness.at_least(if slot.target.is_some() {
+            forgiven
+        } else {
+            slot.correct()
+        });
     }
 }

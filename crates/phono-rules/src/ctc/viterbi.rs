@@ -9,14 +9,16 @@ use super::vocabulary::{BLANK, phoneme};
 use super::{CtcError, Posteriors, band};
 use crate::{Phoneme, PromptWord};
 
-/// The price of a wrong, missing or added phone: it is read where it is e⁴ times as probable.
-const EDIT: f64 = 4.0;
-/// Skipping costs less a phone than deleting, and once for a run of words.
-const SKIP_RUN: f64 = 0.5 * EDIT;
-const SKIP_PHONE: f64 = 0.625 * EDIT;
+/// These prices are in edits: wrong, missing or added phones. Skipping costs less a phone than deleting, and once for a run of words.
+const SKIP_RUN: f64 = 0.5;
+const SKIP_PHONE: f64 = 0.625;
 /// Extra speech costs as much as an added phone at first, and then less.
-const EXTRA_RUN: f64 = 0.625 * EDIT;
-const EXTRA_PHONE: f64 = 0.375 * EDIT;
+const EXTRA_RUN: f64 = 0.625;
+const EXTRA_PHONE: f64 = 0.375;
+
+/// A recogniser marks a sound with a frame or two. It is taken to last up to this much longer on
+/// each side, as far as halfway to the next.
+const SPREAD_SECONDS: f64 = 0.1;
 
 const NEVER: f64 = f64::NEG_INFINITY;
 
@@ -98,6 +100,8 @@ struct Layout {
 
 struct Graph<'a> {
     posteriors: &'a Posteriors,
+    edit: f64,
+    hidden: &'a [bool],
     /// One for each word, and one for the last junction.
     words: Vec<Layout>,
     /// The phoneme of each node. A junction's is not read.
@@ -119,11 +123,14 @@ fn best<const N: usize>(choices: [(f64, Via); N]) -> (f64, Via) {
     choices.into_iter().fold(choices[0], better)
 }
 
+/// The best path where an edit costs `edit`, and any `hidden` rows are blank.
 pub(super) fn best_path(
     prompt: &[PromptWord<'_>],
     posteriors: &Posteriors,
+    edit: f64,
+    hidden: &[bool],
 ) -> Result<Path, CtcError> {
-    let graph = Graph::new(prompt, posteriors);
+    let graph = Graph::new(prompt, posteriors, edit, hidden);
     let mut starts = vec![0];
     for band in &graph.band {
         starts.push(starts[starts.len() - 1] + graph.states(band).len());
@@ -140,7 +147,12 @@ pub(super) fn best_path(
 }
 
 impl<'a> Graph<'a> {
-    fn new(prompt: &[PromptWord<'_>], posteriors: &'a Posteriors) -> Self {
+    fn new(
+        prompt: &[PromptWord<'_>],
+        posteriors: &'a Posteriors,
+        edit: f64,
+        hidden: &'a [bool],
+    ) -> Self {
         let (mut words, mut phonemes) = (Vec::new(), Vec::new());
         for accepted in prompt
             .iter()
@@ -158,11 +170,13 @@ impl<'a> Graph<'a> {
             words.push(Layout {
                 junction,
                 chains,
-                skip: SKIP_PHONE * shortest as f64,
+                skip: edit * SKIP_PHONE * shortest as f64,
             });
         }
         Self {
             posteriors,
+            edit,
+            hidden,
             words,
             phonemes,
             band: band::band(prompt, posteriors),
@@ -174,6 +188,14 @@ impl<'a> Graph<'a> {
     }
 
     fn emission(&self, row: usize, previous: &mut usize) -> Emission {
+        if self.hidden.get(row) == Some(&true) {
+            return Emission {
+                phonemes: [NEVER; Phoneme::COUNT],
+                blank: 0.0,
+                likeliest: NEVER,
+                lasts: NEVER,
+            };
+        }
         let mut most = [0.0; Phoneme::COUNT];
         // Nothing sounds after the last row, where only what is ready counts.
         let row = row.min(self.posteriors.rows() - 1);
@@ -197,6 +219,7 @@ impl<'a> Graph<'a> {
 
     /// The traces of each row's states, one row after another.
     fn search(&self, steps: usize) -> Vec<Trace> {
+        let edit = self.edit;
         let never = Scores {
             own: NEVER,
             other: NEVER,
@@ -213,7 +236,7 @@ impl<'a> Graph<'a> {
                 let word = &self.words[index];
                 // The sounds before a word without pronunciations are that word.
                 let is_unknown = word.chains.is_empty() && index + 1 < self.words.len();
-                let opening = if is_unknown { 0.0 } else { EXTRA_RUN };
+                let opening = if is_unknown { 0.0 } else { edit * EXTRA_RUN };
                 let at = &mut scores[word.junction];
                 let extra = best([(at.within, Via::Within), (at.other, Via::Other)]);
                 let (ready, how) = best([
@@ -224,8 +247,8 @@ impl<'a> Graph<'a> {
                 ]);
                 let other = best([
                     (at.other + emission.lasts, Via::Stay),
-                    (extra.0 - EXTRA_PHONE, extra.1),
-                    (ready - opening - EXTRA_PHONE, Via::Here),
+                    (extra.0 - edit * EXTRA_PHONE, extra.1),
+                    (ready - opening - edit * EXTRA_PHONE, Via::Here),
                 ]);
                 at.other = other.0 + emission.likeliest;
                 at.within = extra.0 + emission.blank;
@@ -240,8 +263,8 @@ impl<'a> Graph<'a> {
                 if index == *band.end() {
                     break;
                 }
-                in_run = skipped >= ready - SKIP_RUN;
-                skipped = skipped.max(ready - SKIP_RUN) - word.skip;
+                in_run = skipped >= ready - edit * SKIP_RUN;
+                skipped = skipped.max(ready - edit * SKIP_RUN) - word.skip;
                 (said, accepted) = (if is_unknown { ready } else { NEVER }, 0);
                 for (number, chain) in word.chains.iter().enumerate() {
                     let mut before = ready;
@@ -253,6 +276,7 @@ impl<'a> Graph<'a> {
                             &mut before,
                             own,
                             is_last,
+                            edit,
                             &emission,
                         ));
                     }
@@ -365,19 +389,26 @@ impl<'a> Graph<'a> {
 /// Takes one node through one row. `before` is the score of being ready for it, and becomes that of
 /// being past it. What follows a word's last node belongs to the next junction.
 #[inline]
-fn step(at: &mut Scores, before: &mut f64, own: f64, is_last: bool, emission: &Emission) -> Trace {
+fn step(
+    at: &mut Scores,
+    before: &mut f64,
+    own: f64,
+    is_last: bool,
+    edit: f64,
+    emission: &Emission,
+) -> Trace {
     let (ready, how) = best([
         (at.own, Via::Own),
         (at.blank, Via::Blank),
         (at.other, Via::Other),
-        (*before - EDIT, Via::Before),
+        (*before - edit, Via::Before),
     ]);
     let inside = if is_last { NEVER } else { ready };
     let right = best([(at.own, Via::Stay), (*before, Via::Before)]);
     let other = best([
         (at.other + emission.lasts, Via::Stay),
-        (*before - EDIT, Via::Before),
-        (inside - EDIT, Via::Here),
+        (*before - edit, Via::Before),
+        (inside - edit, Via::Here),
     ]);
     at.own = right.0 + own;
     at.other = other.0 + emission.likeliest;
@@ -390,4 +421,22 @@ fn step(at: &mut Scores, before: &mut f64, own: f64, is_last: bool, emission: &E
         accepted: 0,
         in_run: false,
     }
+}
+
+/// How long each sound lasts, in halves of rows.
+pub(super) fn spread(sounds: &[Sound], posteriors: &Posteriors) -> Vec<Range<usize>> {
+    let (reach, last) = (
+        2 * posteriors.rows_in(SPREAD_SECONDS),
+        2 * posteriors.rows(),
+    );
+    let widen = |(at, Sound { rows, .. }): (usize, &Sound)| {
+        let start = sounds[..at]
+            .last()
+            .map_or(0, |other| other.rows.end + rows.start);
+        let end = sounds
+            .get(at + 1)
+            .map_or(last, |other| rows.end + other.rows.start);
+        start.max((2 * rows.start).saturating_sub(reach))..end.min(2 * rows.end + reach)
+    };
+    sounds.iter().enumerate().map(widen).collect()
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use gradation_models::{
-    Example, Feedback, GradedSentence, Model, Predictor, Sentence, Speech, Word,
+    ContextLevel, Example, Feedback, GradedSentence, Model, Predictor, Sentence, Speech, Word,
 };
 use phono_rules::{Lexicon, PromptWord};
 
@@ -89,29 +89,28 @@ impl Job<'_> {
         let args = self.args;
         let recordings = args.posteriors.folder(args.notations)?;
         let mut hypotheses = Hypotheses::open(args.hypotheses.as_deref(), args.notations)?;
+        // Each row of sentences is an utterance, and with a profile that context is only the default.
+        let required = match (
+            args.context,
+            has_sentences(table) || args.profile.profile.is_some(),
+        ) {
+            (ContextLevel::Utterance, true) => &[],
+            (level, _) => context_columns(level),
+        };
         let sheet = if has_sentences(table) {
             let source = Source {
                 notations: args.notations,
                 comparer: self.model.comparer(),
                 recordings: recordings.as_ref(),
             };
-            let required = context_columns(args.context)
-                .iter()
-                .copied()
-                .filter(|&own| own != "utterance");
             self.sentences(source.read_sentences(
                 table,
                 self.lexicon,
                 hypotheses.as_mut(),
-                &Vec::from_iter(required),
+                required,
             )?)
         } else {
-            let mut rows = WordRows::of(
-                table,
-                args.notations,
-                context_columns(args.context),
-                recordings.is_some(),
-            )?;
+            let mut rows = WordRows::of(table, args.notations, required, recordings.is_some())?;
             match &recordings {
                 Some(recordings) => self.recorded_words(&mut rows, recordings),
                 None => self.words(&mut rows, table.line_count(), hypotheses.as_mut()),
