@@ -62,6 +62,8 @@ signs! {
     added,
     /// How slowly the word was said, as far as the phone is in doubt. Slow, clear speech is no sign.
     halting,
+    /// The extra sounds beside the word, likewise.
+    strays,
     /// What the recogniser gave to none of its hypotheses, beyond what any list leaves out.
     doubt,
     /// How much weaker than others this phone is in well-said speech, by the profile.
@@ -72,8 +74,6 @@ signs! {
     others_familiar,
     /// From posteriors, the share of other sounds in the phone's frames.
     impure,
-    /// The mean of that over the word's other phones.
-    others_impure,
     /// The frames that do show the phone, up to one and a half. With `impure`, that tells a phone that is
     /// drowned by another from one that is only brief.
     frames,
@@ -108,12 +108,12 @@ const NONE: Signs = Signs {
     crowded: 0.0,
     added: 0.0,
     halting: 0.0,
+    strays: 0.0,
     doubt: 0.0,
     usual_weakness: 0.0,
     familiar: 0.0,
     others_familiar: 0.0,
     impure: 0.0,
-    others_impure: 0.0,
     frames: 0.0,
     others_crowded: 0.0,
     vowel: 0.0,
@@ -130,66 +130,66 @@ const ONE_BEST: [Signs; 2] = [
         constant: -4.70,
         gap: -0.15,
         weakness: 3.37,
-        others: 0.88,
+        others: 0.87,
         vowel: 0.44,
-        unlike: -0.36,
+        unlike: -0.45,
         lost_vowel: -0.73,
         lost_consonant: -0.22,
-        utterance: 1.16,
-        history: 0.77,
+        utterance: 1.82,
+        history: 1.99,
         ..NONE
     },
     Signs {
-        constant: -4.40,
-        gap: 0.06,
-        weakness: 2.42,
-        others: 0.68,
+        constant: -4.42,
+        gap: 0.04,
+        weakness: 2.45,
+        others: 0.67,
         familiar: -0.27,
         others_familiar: -0.18,
-        vowel: 0.88,
-        unlike: -0.86,
-        lost_vowel: 0.31,
-        lost_consonant: 0.93,
+        vowel: 0.87,
+        unlike: -0.96,
+        lost_vowel: 0.28,
+        lost_consonant: 0.90,
         first: -0.83,
-        utterance: 1.19,
-        history: 0.79,
+        utterance: 1.75,
+        history: 1.76,
         ..NONE
     },
 ];
 
 const HYPOTHESES: [Signs; 2] = [
     Signs {
-        constant: -5.43,
-        gap: 0.58,
+        constant: -5.44,
+        gap: 0.59,
         against: 0.83,
         weakness: 4.08,
-        others: 1.64,
-        doubt: 3.09,
-        vowel: 0.80,
-        unlike: -1.08,
-        lost_vowel: -1.09,
-        lost_consonant: -0.31,
-        utterance: 1.08,
-        history: 0.66,
+        others: 1.65,
+        doubt: 3.11,
+        vowel: 0.81,
+        unlike: -1.38,
+        lost_vowel: -1.03,
+        lost_consonant: -0.29,
+        utterance: 1.70,
+        history: 1.56,
         ..NONE
     },
     Signs {
-        constant: -5.91,
+        constant: -5.98,
         gap: 0.75,
-        against: 0.23,
-        in_favour: 0.33,
-        weakness: 4.09,
-        others: 0.74,
-        doubt: 4.07,
+        against: 0.16,
+        in_favour: 0.28,
+        weakness: 4.19,
+        others: 0.73,
+        doubt: 4.11,
         familiar: -0.60,
         others_familiar: -0.38,
         vowel: 0.95,
-        unlike: -1.79,
-        lost_vowel: 0.90,
-        lost_consonant: 1.55,
-        first: -0.83,
-        utterance: 1.09,
-        history: 0.60,
+        unlike: -2.31,
+        lost_vowel: 0.89,
+        lost_consonant: 1.54,
+        first: -0.82,
+        utterance: 1.65,
+        history: 1.25,
         ..NONE
     },
 ];
@@ -207,50 +207,50 @@ const SCORES: Signs = Signs {
 
 const POSTERIORS: [Signs; 2] = [
     Signs {
-        constant: -5.37,
-        gap: -3.53,
-        against: 0.54,
-        in_favour: 0.04,
-        weakness: 2.02,
-        others: 1.05,
-        crowded: 0.75,
-        added: 1.29,
-        halting: 2.68,
-        impure: 1.66,
-        others_impure: -0.20,
-        frames: 1.24,
-        others_crowded: 0.71,
-        vowel: -0.32,
-        lost_vowel: -0.03,
-        lost_consonant: 0.18,
-        utterance: 1.24,
-        history: 0.84,
+        constant: -5.11,
+        gap: -3.46,
+        against: 0.45,
+        in_favour: 0.08,
+        weakness: 2.00,
+        others: 1.03,
+        crowded: 0.84,
+        added: 1.18,
+        halting: 3.11,
+        strays: 2.08,
+        impure: 1.27,
+        frames: 0.92,
+        others_crowded: 1.04,
+        vowel: -0.37,
+        unlike: -0.01,
+        lost_vowel: -0.49,
+        utterance: 1.66,
+        history: 1.30,
         ..NONE
     },
     Signs {
-        constant: -5.29,
-        gap: -2.89,
-        against: 0.51,
-        in_favour: 0.09,
-        weakness: 2.19,
-        others: 0.78,
-        crowded: 0.62,
-        added: 1.03,
-        halting: 2.51,
-        usual_weakness: -1.67,
+        constant: -5.31,
+        gap: -2.78,
+        against: 0.40,
+        in_favour: 0.07,
+        weakness: 2.27,
+        others: 0.65,
+        crowded: 0.55,
+        added: 0.97,
+        halting: 3.00,
+        strays: 2.23,
+        usual_weakness: -1.75,
         familiar: -0.18,
         others_familiar: -0.09,
-        impure: 1.23,
-        others_impure: -0.30,
-        frames: 1.31,
-        others_crowded: 0.80,
-        vowel: 0.27,
-        unlike: -0.43,
-        lost_vowel: 0.49,
-        lost_consonant: 0.62,
-        first: -0.93,
-        utterance: 1.20,
-        history: 0.75,
+        impure: 1.05,
+        frames: 1.12,
+        others_crowded: 1.18,
+        vowel: 0.19,
+        unlike: -0.41,
+        lost_vowel: 0.16,
+        lost_consonant: 0.45,
+        first: -0.86,
+        utterance: 1.59,
+        history: 1.16,
         ..NONE
     },
 ];
@@ -273,11 +273,19 @@ impl Signs {
     }
 
     /// The signs that all the slots of a word share in a context. A good speaker's lone error is as real
-    /// as another's, so doing well elsewhere lowers belief only a little.
+    /// as a typical one's, so only doing worse counts. What that adds on average is taken off.
     pub fn of_context(covariates: &[f64; COVARIATES]) -> Self {
+        // Without such words, the covariate is exactly 0.
+        let worse = |excess: f64| {
+            if excess == 0.0 {
+                0.0
+            } else {
+                excess.max(0.0) - 0.2
+            }
+        };
         Self {
-            utterance: covariates[3].max(-0.2),
-            history: covariates[5].max(-0.2),
+            utterance: worse(covariates[3]),
+            history: worse(covariates[5]),
             ..NONE
         }
     }
@@ -311,11 +319,9 @@ pub(crate) fn signs(
 ) -> Vec<Signs> {
     let in_favour = |slot: &Slot, most: f64| (slot.log_odds.clamp(0.0, most) / 5.0).ln_1p();
     let phones = word.accepted()[findings.placement.accepted].len() as f64;
-    let pace = word
-        .heard()
-        .seconds()
-        .map_or(0.0, |own| (own.end - own.start) / phones);
-    let slowness = (pace / BRISK).ln().clamp(0.0, 1.2);
+    let pace = word.heard().duration() / phones;
+    let strays = (word.delivery().extra.iter().sum::<usize>().min(4) as f64).ln_1p();
+    let slowness = (pace / BRISK).ln().clamp(0.0, 1.5);
     let own_signs = |(at, slot): (usize, &Slot)| {
         let beside =
             [at.wrapping_sub(1), at + 1].map(|other| slots.get(other).filter(|own| own.is_gap()));
@@ -346,7 +352,8 @@ pub(crate) fn signs(
                 .map(|gap| in_favour(gap, FAINT))
                 .fold(0.0, f64::max);
             (signs.impure, signs.frames) = (1.0 - slot.trace[1], slot.trace[0].min(1.5));
-            signs.halting = slowness * super::logistic(slot.log_odds / 3.0);
+            [signs.halting, signs.strays] =
+                [slowness, strays].map(|own| own * super::logistic(slot.log_odds / 3.0));
         }
         for &(number, share) in &slot.errors {
             let rule = findings.errors[number as usize].edit.rule;
@@ -371,16 +378,10 @@ pub(crate) fn signs(
     let mut all = Vec::from_iter(slots.iter().enumerate().map(own_signs));
 
     let counted = |slot: &Slot, signs: &Signs| match slot.place {
-        Place::Phone => [
-            1.0,
-            signs.weakness,
-            signs.familiar,
-            signs.impure,
-            signs.crowded,
-        ],
-        _ => [0.0; 5],
+        Place::Phone => [1.0, signs.weakness, signs.familiar, signs.crowded],
+        _ => [0.0; 4],
     };
-    let mut sums = [0.0; 5];
+    let mut sums = [0.0; 4];
     for own in slots
         .iter()
         .zip(&all)
@@ -391,12 +392,7 @@ pub(crate) fn signs(
     for (slot, signs) in slots.iter().zip(&mut all) {
         let own = counted(slot, signs);
         let mean = |k: usize| (sums[k] - own[k]) / (sums[0] - own[0]).max(1.0);
-        [
-            signs.others,
-            signs.others_familiar,
-            signs.others_impure,
-            signs.others_crowded,
-        ] = [1, 2, 3, 4].map(mean);
+        [signs.others, signs.others_familiar, signs.others_crowded] = [1, 2, 3].map(mean);
     }
     all
 }

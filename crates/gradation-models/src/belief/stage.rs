@@ -11,8 +11,11 @@ use crate::severity::link::COVARIATES;
 
 /// The features of a phone within its word, and then with those of the context. Their order is part
 /// of the stored format.
-pub(crate) const ALONE: usize = 33;
+pub(crate) const ALONE: usize = 34;
 pub(crate) const FEATURES: usize = ALONE + 12;
+
+/// A fault costs about half of the scale, so its log odds are this much more than those of the loss.
+const FAULT: f64 = 0.7;
 
 pub(crate) type Features = [f32; FEATURES];
 
@@ -32,10 +35,10 @@ pub(crate) struct Stage {
     pub gap_shift: f64,
 }
 
-/// Where the trees start from: the log odds by the signs. A fault costs about half of the scale.
+/// Where the trees start from: the log odds by the signs.
 #[inline]
 pub(crate) fn start(features: &Features) -> f64 {
-    f64::from(features[0].clamp(-6.0, 4.0)) - 0.7
+    f64::from(features[0].clamp(-6.0, 4.0)) - FAULT
 }
 
 /// The log odds of the share of the scale that listeners take off a phone.
@@ -128,6 +131,7 @@ pub(crate) fn features(
             whole[6],
             slot.trace[0],
             slot.trace[1],
+            word.heard().duration() / phones.len() as f64,
             0.0,
             0.0,
         ];

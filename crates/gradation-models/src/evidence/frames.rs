@@ -20,6 +20,7 @@ pub(crate) struct Frames {
     /// The accepted pronunciation that the slots are of.
     pub accepted: usize,
     pub slots: Vec<FrameSlot>,
+    pub forced_seconds: f32,
 }
 
 /// A [`phono_rules::Slot`] in short.
@@ -41,6 +42,7 @@ impl Frames {
     pub fn of(word: &RecognisedWord) -> Self {
         Self {
             accepted: word.accepted,
+            forced_seconds: word.forced_seconds as f32,
             slots: word.slots.iter().filter_map(FrameSlot::of).collect(),
         }
     }
@@ -76,7 +78,7 @@ impl Frames {
                 && slot.errors.iter().all(|own| own.1 >= 0.0)
                 && slot.errors.iter().map(|own| own.1).sum::<f32>() < 1.001
         };
-        if expected > 0 && self.slots.iter().all(is_sound) {
+        if expected > 0 && self.forced_seconds >= 0.0 && self.slots.iter().all(is_sound) {
             Ok(())
         } else {
             Err(Error::Damaged(

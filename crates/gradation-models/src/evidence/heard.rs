@@ -340,6 +340,13 @@ impl Heard {
             .for_each(|own| own.to_bits().hash(hasher));
     }
 
+    /// How long the word lasts: in a forced alignment to its posteriors, or else by its times, or else 0.
+    pub(crate) fn duration(&self) -> f64 {
+        let timed = || self.seconds().map_or(0.0, |own| own.end - own.start);
+        self.frames()
+            .map_or_else(timed, |frames| frames.forced_seconds.into())
+    }
+
     pub(super) fn has_log_scores(&self) -> bool {
         self.log_scores
     }

@@ -11,7 +11,7 @@ use super::prediction::{GradedError, LISTED, Prediction};
 use crate::belief::logistic;
 use crate::belief::profile::Profile;
 use crate::belief::signs::{Signs, offset, signs};
-use crate::belief::stage::{self, Features, Stage};
+use crate::belief::stage::{self, Features};
 use crate::error::Abstention;
 use crate::evidence::{
     Delivery, Finding, Findings, Input, Mitigation, Place, Placement, Slot, Word, slots,
@@ -192,14 +192,15 @@ impl Doubtful {
         kept.map(|own| 1.0 - own)
     }
 
-    /// The log odds of each slot under a stage, given what its trees say of each phone.
-    pub fn staged(&self, stage: &Stage, phones: &[f64]) -> Vec<f64> {
+    /// The log odds of each slot, given what a stage's trees say of each phone, its slope, and its shifts
+    /// for phones and for the rest.
+    pub fn scaled(&self, phones: &[f64], slope: f64, shifts: [f64; 2]) -> Vec<f64> {
         let mut phones = phones.iter();
         let own = |(slot, &log_odds): (&Slot, &f64)| match slot.place {
             Place::Phone => phones
                 .next()
-                .map_or(log_odds, |own| stage.slope * own + stage.shift),
-            _ => log_odds + stage.gap_shift,
+                .map_or(log_odds, |own| slope * own + shifts[0]),
+            _ => log_odds + shifts[1],
         };
         self.slots.iter().zip(&self.log_odds).map(own).collect()
     }
@@ -219,13 +220,14 @@ impl Doubtful {
                 .collect();
             return (self.above(&log_odds), log_odds, scores);
         };
-        let phones = Vec::from_iter(self.features.iter().map(|&own| {
+        let ask = |&own| {
             stage::ask(
                 &stage.forest,
                 &stage::in_context(own, &in_context, self.delivery),
             )
-        }));
-        let log_odds = self.staged(stage, &phones);
+        };
+        let phones = Vec::from_iter(self.features.iter().map(ask));
+        let log_odds = self.scaled(&phones, stage.slope, [stage.shift, stage.gap_shift]);
         let above = self.above(&log_odds);
         let mut phones = phones.iter().map(|&own| 1.0 + 3.0 * logistic(own));
         let score = |slot: &Slot| {

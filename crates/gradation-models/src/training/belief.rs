@@ -4,11 +4,11 @@
 //! refitted. With many, trees learn how listeners score each phone, for each level of context, and
 //! their held-out answers are scaled into beliefs that give the words' ratings.
 
-use kappa_agreement::Correlation;
+mod stages;
+
 use nalgebra::DVector;
 use smallvec::SmallVec;
 
-use super::boosting::boost;
 use super::direction;
 use super::example::Example;
 use super::fit::Training;
@@ -16,13 +16,10 @@ use super::folds::folds_of;
 use super::minimise::{Effort, minimise};
 use super::params::GraderParams;
 use super::profile::{self, count, input_of};
-use crate::belief::profile::{Profile, slot_site};
+use crate::belief::profile::Profile;
 use crate::belief::signs::Signs;
-use crate::belief::sites::SiteMeans;
-use crate::belief::stage::{self, ALONE, FEATURES, Features, Stage};
-use crate::belief::{Fitted, logistic};
 use crate::error::Error;
-use crate::evidence::{Input, Place, Slot};
+use crate::evidence::{Place, Slot};
 use crate::grading::context::{Context, ContextLevel, Tally};
 use crate::grading::expected::{Doubtful, Reported, Stakes};
 use crate::grading::grader::{Parts, covariates};
@@ -35,7 +32,6 @@ use crate::severity::link::{self, COVARIATES, Target};
 const ENOUGH_FOR_TREES: usize = 1500;
 /// The most words that are learnt from. More, spread over the speakers, would only take longer.
 const MOST_WORDS: usize = 100_000;
-const TREE_FOLDS: usize = 4;
 /// A word is well said up to this score, or if it is among this share of the best.
 const WELL_SAID: f64 = 1.25;
 const BEST_SHARE: f64 = 0.3;
@@ -133,15 +129,12 @@ pub(super) fn fit(
 
     let mut correlations = [None; 3];
     if let Some(fitted) = earlier {
-        parts.recogniser.fitted = Some(rescale(&rows, &parts, fitted));
+        parts.recogniser.fitted = Some(stages::rescale(&rows, &parts, fitted));
     } else if with_trees {
-        parts.recogniser.fitted = Some(fit_stages(
-            &mut rows,
-            input,
-            &parts,
-            &mut correlations,
-            &mut |done| progress(1 + done, 4),
-        ));
+        let fitted;
+        (fitted, correlations) =
+            stages::fit(&mut rows, input, &parts, &mut |done| progress(1 + done, 4));
+        parts.recogniser.fitted = Some(fitted);
     } else {
         let is_profiled = has_own || known.is_some_and(|own| own.words() > 0);
         let weights = &mut parts.recogniser.weights[input as usize][usize::from(is_profiled)];
@@ -237,42 +230,6 @@ impl<'a> Row<'a> {
                 .zip(&self.losses)
                 .filter_map(one)
                 .sum::<f64>()
-    }
-
-    /// What the trees are to learn of each phone: its own rating, or else its part of the word's.
-    ///
-    /// A word's rating says how much its phones lost in all, and the signs say which. The numbers are
-    /// fitted to the training words of speechocean762: a middling rating stands for about one faulty
-    /// phone, the worst for most of them, and the first phone is the least likely.
-    fn phone_targets(&self) -> Vec<f64> {
-        let phones = || {
-            self.word
-                .slots
-                .iter()
-                .zip(&self.losses)
-                .filter(|own| own.0.place == Place::Phone)
-        };
-        if let Some(rated) = phones().map(|own| *own.1).collect() {
-            return rated;
-        }
-        let (lost, count) = ((self.example.score() - 1.0) / 3.0, self.word.features.len());
-        let blame = |(index, own): (usize, &Features)| {
-            let place = if index == 0 {
-                -0.8
-            } else {
-                0.3 * f64::from(index + 1 == count)
-            };
-            0.6 * f64::from(own[0]) + place
-        };
-        let starts = Vec::from_iter(self.word.features.iter().enumerate().map(blame));
-        let spread = 0.29 + 0.35 * lost.powi(4);
-        let total = lost * (spread * count as f64 + 0.45 * (1.0 - spread));
-        let shifted = |shift: f64| starts.iter().map(move |own| logistic(own + shift));
-        let halve = |[low, high]: [f64; 2], _| match low.midpoint(high) {
-            middle if shifted(middle).sum::<f64>() > total => [low, middle],
-            middle => [middle, high],
-        };
-        shifted((0..20).fold([-30.0, 30.0], halve)[0]).collect()
     }
 }
 
@@ -388,156 +345,4 @@ fn covariates_at(
             .map(|context| covariates([0.0; 2], context, typical))
             .collect()
     })
-}
-
-/// `stage`, scaled so that what its trees say of each row's `phones` gives the words' ratings.
-fn scaled(rows: &[Row], phones: &[Vec<f64>], stage: Stage) -> Stage {
-    let with = |&[slope, shift, gap_shift]: &[f64; 3]| Stage {
-        slope,
-        shift,
-        gap_shift,
-        forest: Default::default(),
-    };
-    let prior = [stage.slope, stage.shift, stage.gap_shift];
-    let found = least(rows, prior, |row, at| {
-        rows[row].loss(&rows[row].word.staged(&with(at), &phones[row]))
-    });
-    Stage {
-        forest: stage.forest,
-        ..with(&found)
-    }
-}
-
-/// The features of each row's phones, as [`covariates_at`] has them.
-fn features_at(
-    rows: &[Row],
-    alone: &[Tally],
-    level: ContextLevel,
-    parts: &Parts,
-) -> Option<Vec<Vec<Features>>> {
-    let features = |(row, covariates): (&Row, [f64; COVARIATES])| {
-        row.word
-            .features
-            .iter()
-            .map(|&own| stage::in_context(own, &covariates, row.word.delivery))
-            .collect()
-    };
-    Some(
-        rows.iter()
-            .zip(covariates_at(rows, alone, level, parts.typical)?)
-            .map(features)
-            .collect(),
-    )
-}
-
-fn tallies(rows: &[Row], phones: &[Vec<f64>], stage: &Stage) -> Vec<Tally> {
-    let tally =
-        |(row, phones): (&Row, &Vec<f64>)| row.word.tally_at(&row.word.staged(stage, phones));
-    rows.iter().zip(phones).map(tally).collect()
-}
-
-/// A stage for each level of context that most words have, and its r on them all when held out.
-fn fit_stages(
-    rows: &mut [Row],
-    input: Input,
-    parts: &Parts,
-    correlations: &mut [Option<f64>; 3],
-    progress: &mut dyn FnMut(usize),
-) -> Fitted {
-    let targets = parallel::map(rows, Row::phone_targets);
-    // The last is of no fold, and so counts all.
-    let mut difficulties = parallel::map(&Vec::from_iter(0..=profile::FOLDS), |&fold| {
-        let mut means = SiteMeans::default();
-        for (row, targets) in rows.iter().zip(&targets).filter(|own| own.0.fold != fold) {
-            let phones = row
-                .word
-                .slots
-                .iter()
-                .filter(|slot| slot.place == Place::Phone);
-            phones
-                .zip(targets)
-                .for_each(|(slot, &lost)| means.add(slot_site(row.example.word(), slot), lost));
-        }
-        means
-    });
-    for row in rows.iter_mut() {
-        stage::add_difficulty(
-            &mut row.word.features,
-            row.example.word(),
-            &row.word.slots,
-            &difficulties[row.fold],
-        );
-    }
-    let (rows, mut stages, mut alone) = (&*rows, [None, None, None], Vec::new());
-    for (index, level) in ContextLevel::ALL.into_iter().enumerate() {
-        let Some(features) = features_at(rows, &alone, level, parts) else {
-            continue;
-        };
-        let mut forests = parallel::map(&Vec::from_iter(0..=TREE_FOLDS), |&fold| {
-            let kept = rows
-                .iter()
-                .zip(features.iter().zip(&targets))
-                .filter(|own| own.0.fold % TREE_FOLDS != fold);
-            let phones = kept
-                .flat_map(|(_, (features, targets))| features.iter().zip(targets.iter().copied()));
-            boost(
-                &Vec::from_iter(phones),
-                if index == 0 { ALONE } else { FEATURES },
-            )
-        });
-        let held_out = |(row, features): (&Row, &Vec<Features>)| {
-            Vec::from_iter(
-                features
-                    .iter()
-                    .map(|own| stage::ask(&forests[row.fold % TREE_FOLDS], own)),
-            )
-        };
-        let phones = Vec::from_iter(rows.iter().zip(&features).map(held_out));
-        let unscaled = Stage {
-            forest: forests.pop().unwrap_or_default(),
-            slope: 1.2,
-            shift: 0.7,
-            gap_shift: 0.0,
-        };
-        let stage = scaled(rows, &phones, unscaled);
-        let own = tallies(rows, &phones, &stage);
-        let (scores, rated): (Vec<f64>, Vec<f64>) = own
-            .iter()
-            .zip(rows)
-            .map(|(own, row)| (own.sums()[0], row.example.score()))
-            .unzip();
-        correlations[index] = Correlation::pearson(&scores, &rated)
-            .ok()
-            .map(|found| found.r());
-        if index == 0 {
-            alone = own;
-        }
-        stages[index] = Some(stage);
-        progress(index + 1);
-    }
-    Fitted {
-        input,
-        difficulty: difficulties.pop().unwrap_or_default(),
-        stages,
-    }
-}
-
-/// The stages of an earlier fit, with their trees as they are, scaled to new ratings.
-fn rescale(rows: &[Row], parts: &Parts, mut fitted: Fitted) -> Fitted {
-    let mut alone = vec![Tally::default(); rows.len()];
-    for (stage, level) in fitted.stages.iter_mut().zip(ContextLevel::ALL) {
-        let (Some(stage), Some(features)) = (stage, features_at(rows, &alone, level, parts)) else {
-            continue;
-        };
-        let phones = Vec::from_iter(features.iter().map(|row| {
-            row.iter()
-                .map(|own| stage::ask(&stage.forest, own))
-                .collect()
-        }));
-        *stage = scaled(rows, &phones, stage.clone());
-        if level == ContextLevel::Word {
-            alone = tallies(rows, &phones, stage);
-        }
-    }
-    fitted
 }

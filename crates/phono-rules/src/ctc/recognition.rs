@@ -45,6 +45,8 @@ pub struct RecognisedWord {
     pub slots: Vec<Slot>,
     /// When it was said; `None` if nothing was heard for it.
     pub seconds: Option<Range<f64>>,
+    /// How many seconds it lasts in the forced alignment that gives its phones' [`Goodness`].
+    pub forced_seconds: f64,
 }
 
 impl<C: Costs> Comparer<C> {
@@ -130,7 +132,16 @@ impl<C: Costs> Comparer<C> {
                 });
             let seconds =
                 (!span.is_empty()).then(|| seconds[span.start].start..seconds[span.end - 1].end);
+            let placed = || {
+                forced
+                    .iter()
+                    .filter(|rows: &&Range<usize>| !rows.is_empty())
+            };
+            let ends = placed().next().zip(placed().next_back());
             RecognisedWord {
+                forced_seconds: ends.map_or(0.0, |(first, last)| {
+                    posteriors.start_of(last.end) - posteriors.start_of(first.start)
+                }),
                 accepted,
                 slots,
                 seconds,
