@@ -247,3 +247,48 @@ def lpc(data: Arrays) -> Peer:
         lambda: call(sound, "To LPC (autocorrelation)", 16, 0.025, 0.01, 50),
         lambda found: close(call(found, "Down to Matrix (lpc)").values.T),
     )
+
+
+def ctc(data: Arrays) -> Peer:
+    """One batch for each recording: its best reading with each token in each slot."""
+    import torch
+
+    torch.set_num_threads(1)
+    sizes = data["sizes"].reshape(-1, 3)
+    tokens = data["logits"].size // sizes[:, 0].sum()
+    columns = (
+        data["logits"].reshape(-1, tokens),
+        data["sounds"],
+        data["slots"].reshape(-1, 2),
+    )
+    parts = [
+        np.split(own, ends[:-1])
+        for own, ends in zip(columns, sizes.T.cumsum(axis=1), strict=True)
+    ]
+    batches = []
+    for logits, sounds, slots in zip(*parts, strict=True):
+        readings = [
+            np.r_[sounds[:start], np.full(int(token > 0), token), sounds[end:]]
+            for start, end in slots
+            for token in range(tokens)
+        ]
+        lengths = [len(reading) for reading in readings]
+        batches.append(
+            (
+                torch.tensor(logits).float(),
+                torch.tensor(np.concatenate(readings)),
+                lengths,
+            )
+        )
+
+    def run() -> object:
+        found = []
+        for logits, targets, lengths in batches:
+            frames = logits.log_softmax(1)[:, None].expand(-1, len(lengths), -1)
+            losses = torch.nn.functional.ctc_loss(
+                frames, targets, [len(logits)] * len(lengths), lengths, reduction="none"
+            )
+            found.append((-losses).view(-1, tokens).softmax(1))
+        return torch.cat(found).numpy()
+
+    return Peer(run, close_to(data["answer"], 1e-3))

@@ -20,6 +20,7 @@ SIZES = {
     "linear-fit": 100_000,
     "train": 100_000,
     "sentences": 100_000,
+    "ctc-passage": 300,
     "table7": 100_000,
 }
 MOST_SECONDS = 60

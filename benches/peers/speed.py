@@ -51,6 +51,7 @@ RIVALS = {
     "linear": [Rival("scipy", peers.linear, 3)],
     "mfcc": [Rival("librosa", peers.mfcc, 3)],
     "lpc": [Rival("praat-parselmouth", peers.lpc, 5)],
+    "ctc": [Rival("torch", peers.ctc, 100)],
 }
 
 
@@ -109,6 +110,13 @@ def grader(side: OurSide, job: str) -> list[Row]:
     return [row(side, job, "none: a million words a second", ours, size / 1e6, 1)]
 
 
+def real_time(side: OurSide, job: str) -> list[Row]:
+    """The ratio is to the length of the speech."""
+    size = side.sizes[job]
+    ours = side.run("time", job, size).seconds
+    return [row(side, job, "none: real time", ours, size, 5000)]
+
+
 def grader_ready(side: OurSide, job: str) -> list[Row]:
     """Only a fresh process shows what the first word costs."""
     ours = median(side.run("once", job, 1).seconds for _ in range(RUNS))
@@ -118,6 +126,8 @@ def grader_ready(side: OurSide, job: str) -> list[Row]:
 
 def measure(request: Request) -> list[Row]:
     checks = dict.fromkeys(RIVALS, compare) | {
+        "ctc-sentences": real_time,
+        "ctc-passage": real_time,
         "grader": grader,
         "grader-ready": grader_ready,
         "lexicon-ready": grader_ready,

@@ -8,6 +8,6 @@ pub mod words;
 use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
-fn seeded() -> Pcg64 {
+pub(crate) fn seeded() -> Pcg64 {
     Pcg64::seed_from_u64(2012)
 }

@@ -5,6 +5,7 @@ mod audio;
 mod evaluation;
 mod grading;
 mod phones;
+mod posteriors;
 mod raters;
 
 use std::fmt::{self, Debug, Write};
@@ -16,13 +17,14 @@ use anyhow::{Result, bail};
 use crate::arrays::Arrays;
 use crate::inputs::words::Dictionary;
 
-/// Each crate and its jobs.
+/// Each crate, or path through several, and its jobs.
 pub const CRATES: &[(&str, &[Job])] = &[
     ("kappa-agreement", agreement::JOBS),
     ("workerrank", raters::JOBS),
     ("phono-rules", phones::JOBS),
     ("perceptual-distance", audio::JOBS),
     ("gradation-models", grading::JOBS),
+    ("posteriors", posteriors::JOBS),
     ("capt-eval", evaluation::JOBS),
 ];
 

@@ -24,7 +24,7 @@ fn load(corpus: &str, hypotheses: bool) -> (Study, Vec<String>) {
 }
 
 /// speechocean762's tables, as `import` writes them.
-fn imported() -> Files {
+pub(crate) fn imported() -> Files {
     let files = Files::new();
     run(&[
         "import",

@@ -1,4 +1,4 @@
-//! The `evaluate`, `diagnose`, `grade`, `import` and `train` programs, on small tables and on real data.
+//! The `evaluate`, `calibrate`, `diagnose`, `grade`, `import` and `train` programs, on small tables and on real data.
 
 mod baselines;
 mod diagnose;
@@ -7,6 +7,8 @@ mod grade;
 mod grader_accuracy;
 mod import;
 mod learners;
+mod recogniser_accuracy;
+mod recognisers;
 mod saved_forms;
 mod sheets;
 

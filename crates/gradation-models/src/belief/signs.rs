@@ -16,8 +16,13 @@ const BRISK: f64 = 0.12;
 const FAINT: f64 = 4.0;
 
 /// A typical recogniser's hypotheses seldom give an error log odds of more than this. Beyond it
-/// they count in full, so that belief reaches certainty when the hypotheses do.
+/// they count double, so that belief reaches certainty when the hypotheses do.
 const SUREST: f64 = 4.0;
+
+/// The typical recogniser is [undecided](crate::Heard::undecided) by some twenty times `DECISIVE`. One that
+/// is far surer of a whole recording is taken to be better, and the log odds of its errors rise by up to `DECISIVE_TRUST`.
+const DECISIVE: f64 = 0.0015;
+const DECISIVE_TRUST: f64 = 2.5;
 
 macro_rules! signs {
     ($($(#[$doc:meta])* $name:ident,)*) => {
@@ -128,29 +133,29 @@ const NONE: Signs = Signs {
 const ONE_BEST: [Signs; 2] = [
     Signs {
         constant: -4.70,
-        gap: -0.15,
+        gap: -0.16,
         weakness: 3.37,
         others: 0.87,
         vowel: 0.44,
-        unlike: -0.45,
+        unlike: -0.46,
         lost_vowel: -0.73,
-        lost_consonant: -0.22,
-        utterance: 1.82,
-        history: 1.99,
+        lost_consonant: -0.23,
+        utterance: 1.83,
+        history: 2.00,
         ..NONE
     },
     Signs {
         constant: -4.42,
         gap: 0.04,
         weakness: 2.45,
-        others: 0.67,
+        others: 0.68,
         familiar: -0.27,
         others_familiar: -0.18,
-        vowel: 0.87,
-        unlike: -0.96,
+        vowel: 0.86,
+        unlike: -0.97,
         lost_vowel: 0.28,
         lost_consonant: 0.90,
-        first: -0.83,
+        first: -0.82,
         utterance: 1.75,
         history: 1.76,
         ..NONE
@@ -300,12 +305,14 @@ impl Signs {
     }
 }
 
-/// What the weights do not cover: the profile's caution, or without one the surest hypotheses.
-pub(crate) fn offset(slot: &Slot, input: Input, profile: Option<&Profile>) -> f64 {
-    match (profile.and_then(Profile::habits), input) {
+/// What the weights do not cover: the profile's caution, or without one what shows a recogniser to be
+/// surer than the typical one.
+pub(crate) fn offset(word: &Word, slot: &Slot, input: Input, profile: Option<&Profile>) -> f64 {
+    match (profile.and_then(Profile::habits), word.heard().undecided()) {
         (Some(habits), _) => -habits.caution * slot.wrong,
-        (None, Input::Hypotheses) => 2.0 * (slot.log_odds - SUREST).max(0.0),
-        _ => 0.0,
+        (None, Some(undecided)) => DECISIVE_TRUST * (-undecided / DECISIVE).exp() * slot.wrong,
+        (None, None) if input == Input::Hypotheses => 2.0 * (slot.log_odds - SUREST).max(0.0),
+        (None, None) => 0.0,
     }
 }
 

@@ -21,6 +21,9 @@ pub(crate) struct Frames {
     pub accepted: usize,
     pub slots: Vec<FrameSlot>,
     pub forced_seconds: f32,
+    /// For each phone of the whole recording, the summed squares of its slots' lesser probabilities: of being
+    /// right, or of being wrong.
+    pub undecided: f32,
 }
 
 /// A [`phono_rules::Slot`] in short.
@@ -39,12 +42,21 @@ pub(crate) struct FrameSlot {
 }
 
 impl Frames {
-    pub fn of(word: &RecognisedWord) -> Self {
-        Self {
+    /// Each word of one recording.
+    pub fn of(words: &[RecognisedWord]) -> Vec<Self> {
+        let slots = || words.iter().flat_map(|word| &word.slots);
+        let undecided: f64 = slots()
+            .map(|slot| slot.correct().min(1.0 - slot.correct()).powi(2))
+            .sum();
+        let undecided =
+            (undecided / slots().filter(|slot| slot.target.is_some()).count().max(1) as f64) as f32;
+        let of_word = |word: &RecognisedWord| Self {
             accepted: word.accepted,
             forced_seconds: word.forced_seconds as f32,
+            undecided,
             slots: word.slots.iter().filter_map(FrameSlot::of).collect(),
-        }
+        };
+        words.iter().map(of_word).collect()
     }
 
     /// That of the best reading.
@@ -78,7 +90,11 @@ impl Frames {
                 && slot.errors.iter().all(|own| own.1 >= 0.0)
                 && slot.errors.iter().map(|own| own.1).sum::<f32>() < 1.001
         };
-        if expected > 0 && self.forced_seconds >= 0.0 && self.slots.iter().all(is_sound) {
+        if expected > 0
+            && self.forced_seconds >= 0.0
+            && self.undecided >= 0.0
+            && self.slots.iter().all(is_sound)
+        {
             Ok(())
         } else {
             Err(Error::Damaged(

@@ -347,6 +347,11 @@ impl Heard {
             .map_or_else(timed, |frames| frames.forced_seconds.into())
     }
 
+    /// From posteriors, how undecided the recogniser is about the whole recording; 0 if it is sure of all.
+    pub(crate) fn undecided(&self) -> Option<f64> {
+        self.frames().map(|frames| frames.undecided.into())
+    }
+
     pub(super) fn has_log_scores(&self) -> bool {
         self.log_scores
     }

@@ -141,7 +141,7 @@ impl Sentence {
             }
             Speech::Posteriors(posteriors) => {
                 let found = comparer.compare_posteriors(prompt, posteriors)?;
-                let frames = Vec::from_iter(found.words.iter().map(Frames::of));
+                let frames = Frames::of(&found.words);
                 let heard = Heard::from(found.heard).with_times(found.seconds)?;
                 (heard, vec![found.segmentation], frames)
             }

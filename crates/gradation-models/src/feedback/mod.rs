@@ -27,7 +27,7 @@ const MISLEADING: f64 = 2.5;
 
 /// A doubtful word's score averages over its being right, so it may fall this far short of the tolerance.
 /// That was chosen on speechocean762's training speakers, to flag about 2 % of perfect words.
-const MILDER_ON_AVERAGE: f64 = 0.15;
+const MILDER_ON_AVERAGE: f64 = 0.2;
 
 /// The words that a priority quotes.
 const EXAMPLES: usize = 3;
@@ -40,7 +40,8 @@ const EXAMPLES: usize = 3;
 /// error is, unless [the predictor's own tolerance](Prediction::tolerance) has allowed for it.
 ///
 /// A recogniser's error is sure enough if it is [believed](GradedError::belief), or if it is the likeliest
-/// in a word that is probably faulty and scores badly. Among priorities, a doubtful error counts once it recurs more often than chance explains.
+/// in a word that is probably faulty and scores badly. One that makes another word needs less belief.
+/// Among priorities, a doubtful error counts once it recurs more often than chance explains.
 ///
 /// The rest are grouped by what was said for what, with all misplaced stresses as one group, and
 /// ranked by the sum of confidence × (severity − 1).

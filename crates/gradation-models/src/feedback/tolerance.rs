@@ -1,14 +1,13 @@
 //! How severe an error must be, and how sure, to be worth raising.
 
-use crate::evidence::{Input, Word};
+use crate::evidence::Word;
 use crate::grading::prediction::{GradedError, Prediction};
 
 /// Below this confidence an error is unsure.
 const SURE: f64 = 0.9;
 
-/// Another word costs more to miss, so where the recogniser is sure of that hypothesis, it needs only
-/// this share of the usual belief.
-const SURE_WORD_BELIEF: f64 = 0.4;
+/// An error that makes another word costs more to miss, so it needs only this share of the usual belief.
+const MISLEADING_BELIEF: f64 = 0.75;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Tolerance {
@@ -52,17 +51,9 @@ impl Tolerance {
     /// Whether an error is kept if it makes another word, whatever its word's score. `confidence` is
     /// what any other error needs.
     pub fn keeps_if_misleading(&self, word: &Word, error: &GradedError, confidence: f64) -> bool {
-        let hypothesis = word
-            .heard()
-            .hypotheses()
-            .get(error.hypothesis)
-            .filter(|_| word.heard().input() == Some(Input::Hypotheses));
-        let is_sure_word =
-            hypothesis.is_some_and(|own| sureness(word, own.probability.get()) >= SURE);
         error.severity >= self.misleading
             && match error.belief {
-                Some(belief) if is_sure_word => belief.get() >= SURE_WORD_BELIEF * confidence,
-                Some(belief) => belief.get() >= confidence,
+                Some(belief) => belief.get() >= MISLEADING_BELIEF * confidence,
                 None => sureness(word, error.confidence.get()) >= SURE,
             }
     }

@@ -158,7 +158,7 @@ impl Doubtful {
             stage::add_difficulty(&mut features, word, &slots, &fitted.difficulty);
         }
         for (own, slot) in log_odds.iter_mut().zip(&slots) {
-            *own += offset(slot, input, profile);
+            *own += offset(word, slot, input, profile);
         }
         let severity = parts.severity(word, &findings);
         let graded = |error: &Finding| {

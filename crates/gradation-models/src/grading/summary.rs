@@ -8,7 +8,7 @@ use super::sentence::Verdict;
 use crate::evidence::Timing;
 
 /// A recogniser leaves this share of the scale in doubt on phones that are plainly right.
-const FLOOR: f64 = 0.02;
+const FLOOR: f64 = 0.015;
 /// Listeners mind the first errors most: accuracy falls with the log of this plus the mean loss.
 const FIRST_ERRORS: f64 = 0.1;
 /// What each phone of an added word costs, as a share of the scale.
@@ -16,8 +16,8 @@ const ADDED: f64 = 0.3;
 
 /// An attempt at the prompt is at least this like the words that were said, less `FEW_PHONES` over the
 /// root of their phones. Or else it has a `CONTAINED` share of all the prompt's phones among other speech.
-const ATTEMPT: f64 = 0.57;
-const FEW_PHONES: f64 = 0.35;
+const ATTEMPT: f64 = 0.59;
+const FEW_PHONES: f64 = 0.45;
 const CONTAINED: f64 = 0.8;
 
 /// In seconds: a phone of native reading, and a pause between two words that stands out.

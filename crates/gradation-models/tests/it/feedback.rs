@@ -75,7 +75,7 @@ fn occurrences_are_grouped_and_a_frequent_error_outranks_a_rare_one() {
 fn a_sure_error_that_makes_another_word_is_kept_and_names_it() {
     let (lexicon, tolerant) = (lexicon(), Feedback::new().with_tolerance(4.0, 4.0).unwrap());
     assert!(priorities(tolerant, &[think(1.0)]).is_empty());
-    let found = priorities(tolerant.with_lexicon(&lexicon), &[think(0.95)]);
+    let found = priorities(tolerant.with_lexicon(&lexicon), &[think(0.995)]);
     assert_eq!(found[0].examples[0].to_string(), "Think (sounds like sink)");
 }
 

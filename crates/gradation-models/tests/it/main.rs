@@ -4,12 +4,17 @@ mod familiar_errors;
 mod feedback;
 mod laws;
 mod paper;
+#[cfg(feature = "english")]
+mod posteriors;
+mod profile;
 mod recogniser;
 mod sentence;
 #[cfg(feature = "english")]
 mod severity;
 mod stored;
 mod training;
+#[cfg(feature = "english")]
+mod utterance;
 
 use gradation_models::{Example, Grader, Prediction, Word};
 

@@ -90,7 +90,12 @@ fn a_word_pools_its_readings_over_the_hypotheses() {
     ];
     let heard = Heard::from_probabilities(hypotheses.map(|(text, p)| (phones(text), p))).unwrap();
     let sentence = grade("ships take", heard, Background::None);
-    let confidence = |word: &SentenceWord| word.prediction().unwrap().errors[0].confidence.get();
+    let confidence = |word: &SentenceWord| {
+        let hypotheses = word.verdict.graded().unwrap().0.heard().hypotheses().iter();
+        let wrong =
+            hypotheses.filter(|own| ![phones("sh ih p s"), phones("t ey k")].contains(&own.phones));
+        wrong.map(|own| own.probability.get()).sum()
+    };
     assert_near(confidence(&sentence.words[0]), 0.6, 1e-9);
     assert_near(confidence(&sentence.words[1]), 0.25, 1e-9);
     assert_eq!(
@@ -105,8 +110,14 @@ fn phone_confidences_follow_their_words() {
         Heard::from_confidences(phones("t ey k f ow m"), [1.0, 1.0, 1.0, 0.3, 1.0, 1.0]).unwrap();
     let sentence = grade("take home", heard, Background::None);
     assert_eq!(
-        sentence.words[1].prediction().unwrap().errors[0]
-            .confidence
+        sentence.words[1]
+            .verdict
+            .graded()
+            .unwrap()
+            .0
+            .heard()
+            .confidences()
+            .unwrap()[0]
             .get(),
         0.3
     );

@@ -9,6 +9,7 @@ mod lexicon;
 mod limits;
 mod notations;
 mod policy;
+mod posteriors;
 mod prompts;
 mod properties;
 mod rule_sets;

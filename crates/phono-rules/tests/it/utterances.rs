@@ -114,3 +114,22 @@ fn a_word_heard_as_noise_is_not_assessed() {
         ["big: not assessed"]
     );
 }
+
+#[test]
+fn pauses_mark_the_next_segment_and_survive_storage() {
+    let follows = |own: &Pronunciation| Vec::from_iter(own.iter().map(|own| own.follows_pause()));
+    for (notation, text) in [
+        (Notation::Arpabet, "sil S <pad> OW SIL T sp"),
+        (Notation::Ipa, "soʊ sil x"),
+    ] {
+        let read = notation.parse(text).unwrap();
+        let stored: Pronunciation =
+            serde_json::from_str(&serde_json::to_string(&read).unwrap()).unwrap();
+        assert_eq!(
+            [follows(&read), follows(&stored)],
+            [[false, false, true]; 2],
+            "{text}"
+        );
+    }
+    assert_eq!(Notation::Ipa.parse("sil").unwrap(), said("s iy l"));
+}

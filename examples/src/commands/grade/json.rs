@@ -8,7 +8,7 @@ use gradation_models::{
     ContextLevel, Evidence, Feedback, Grade, GradedError, GradedPhone, Mitigation, Model,
     Predictor, Priority, Probability, RatingScale,
 };
-use phono_rules::{MisplacedStress, Outcome, Phone, Rule};
+use phono_rules::{MisplacedStress, Outcome, Rule, Segment};
 use serde::{Serialize, Serializer};
 
 use super::sheet::{Extra, Line, Sheet, Whole, own_scale};
@@ -66,7 +66,7 @@ enum Entry<'a> {
 
 #[derive(Serialize)]
 struct Sound {
-    phone: Phone,
+    phone: Segment,
     score: f64,
     said: Outcome,
     /// Which letters spell a phone is not known.
@@ -197,7 +197,7 @@ fn entry<'a>(
     let sound = |own: &GradedPhone| {
         let (start_s, end_s) = ends(own.seconds.as_ref());
         Sound {
-            phone: own.phone,
+            phone: own.phone.into(),
             score: own.score,
             said: own.said,
             letters: (),
