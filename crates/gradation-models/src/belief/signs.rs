@@ -6,8 +6,11 @@ use phono_rules::{Phone, RuleKind};
 use serde::{Deserialize, Serialize};
 
 use super::profile::{Habits, Profile};
-use crate::evidence::{Findings, Input, Place, Slot, UNSTATED_DOUBT, Word};
+use crate::evidence::{Findings, Input, Place, Slot, Word};
 use crate::severity::link::COVARIATES;
+
+/// Hypotheses leave out up to this much even of a well-said word.
+const LITTLE_DOUBT: f64 = 0.15;
 
 /// Natives take under this many seconds a phone.
 const BRISK: f64 = 0.12;
@@ -69,7 +72,7 @@ signs! {
     halting,
     /// The extra sounds beside the word, likewise.
     strays,
-    /// What the recogniser gave to none of its hypotheses, beyond what any list leaves out.
+    /// What the recogniser gave to none of its hypotheses, beyond a little.
     doubt,
     /// How much weaker than others this phone is in well-said speech, by the profile.
     usual_weakness,
@@ -336,7 +339,7 @@ pub(crate) fn signs(
             constant: 1.0,
             gap: slot.is_gap().into(),
             weakness: slot.weakness,
-            doubt: (word.heard().doubt() - UNSTATED_DOUBT).max(0.0),
+            doubt: (word.heard().unlisted() - LITTLE_DOUBT).max(0.0),
             ..NONE
         };
         if input != Input::OneBest {

@@ -13,6 +13,8 @@ use crate::scale::Probability;
 
 /// Printed probabilities are rounded, so they may sum to a little more than 1.
 const MAX_MASS: f64 = 1.05;
+/// For each hypothesis after the first, a recogniser's best five leave out about this many times their last.
+const TAIL: f64 = 1.3;
 
 /// The kinds of output that a recogniser gives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -85,7 +87,8 @@ pub struct Heard {
     mass: Probability,
     confidences: Option<Box<[Probability]>>,
     narrow: bool,
-    log_scores: bool,
+    /// What a list that sums to 1 is reckoned to leave out.
+    tail: Probability,
     times: Option<Box<[Range<f64>]>>,
     frames: Option<Box<Frames>>,
 }
@@ -114,7 +117,7 @@ impl Heard {
         if mass <= 0.0 || mass > MAX_MASS {
             return Err(Error::Mass(mass));
         }
-        Ok(Self::from_weights(hypotheses, mass))
+        Ok(Self::from_weights(hypotheses, mass).with_tail())
     }
 
     /// A recogniser's best few with natural-log scores on any base line, higher being better. Only
@@ -145,10 +148,7 @@ impl Heard {
         hypotheses
             .iter_mut()
             .for_each(|entry| entry.1 = (entry.1 - best).exp());
-        Ok(Self {
-            log_scores: hypotheses.len() > 1,
-            ..Self::from_weights(hypotheses, 1.0)
-        })
+        Ok(Self::from_weights(hypotheses, 1.0).with_tail())
     }
 
     /// Phones with a score from 0 to 1 for each: a recogniser's best guess with its confidences, or
@@ -188,6 +188,18 @@ impl Heard {
             confidences: Some(confidences.into_iter().map(Probability::clamped).collect()),
             ..phones.into()
         })
+    }
+
+    /// A list that was scaled to sum to 1 does not say what it leaves out. That is more, the longer the list
+    /// is and the likelier its last entry.
+    fn with_tail(mut self) -> Self {
+        if let [_, .., last] = &self.hypotheses[..]
+            && self.doubt() < 1e-3
+        {
+            let odds = TAIL * (self.hypotheses.len() - 1) as f64 * last.probability.get();
+            self.tail = Probability::clamped(odds / (1.0 + odds));
+        }
+        self
     }
 
     /// At least one weight must be positive.
@@ -313,8 +325,7 @@ impl Heard {
         } else if self.confidences.is_some() {
             Some(Input::Scores)
         } else {
-            (self.hypotheses.len() > 1 || self.doubt() > 0.0 || self.log_scores)
-                .then_some(Input::Hypotheses)
+            (self.hypotheses.len() > 1 || self.unlisted() > 0.0).then_some(Input::Hypotheses)
         }
     }
 
@@ -352,8 +363,10 @@ impl Heard {
         self.frames().map(|frames| frames.undecided.into())
     }
 
-    pub(super) fn has_log_scores(&self) -> bool {
-        self.log_scores
+    /// The probability of what is not among the hypotheses, whether or not the recogniser stated it.
+    #[inline]
+    pub(crate) fn unlisted(&self) -> f64 {
+        self.doubt().max(self.tail.get())
     }
 
     #[inline]
@@ -396,10 +409,11 @@ impl Heard {
 
     /// The recogniser's doubt about a sentence is shared equally among its words.
     fn of_word(&self, word: Self, words: usize) -> Self {
+        let share = |sure: f64| sure.powf(1.0 / words as f64);
         Self {
-            mass: Probability::clamped(self.mass.get().powf(1.0 / words as f64)),
+            mass: Probability::clamped(share(self.mass.get())),
             narrow: self.narrow,
-            log_scores: self.log_scores,
+            tail: Probability::clamped(1.0 - share(1.0 - self.tail.get())),
             ..word
         }
     }
@@ -449,7 +463,7 @@ impl From<Pronunciation> for Heard {
             mass: Probability::CERTAIN,
             confidences: None,
             narrow: false,
-            log_scores: false,
+            tail: Probability::ZERO,
             times: None,
             frames: None,
         }
@@ -470,7 +484,7 @@ struct Stored {
     #[serde(default)]
     narrow: bool,
     #[serde(default)]
-    log_scores: bool,
+    tail: Option<Probability>,
     #[serde(default)]
     times: Option<Vec<Range<f64>>>,
     #[serde(default)]
@@ -486,7 +500,7 @@ impl TryFrom<Stored> for Heard {
             mass,
             confidences,
             narrow,
-            log_scores,
+            tail,
             times,
             frames,
         }: Stored,
@@ -512,7 +526,7 @@ impl TryFrom<Stored> for Heard {
             mass,
             confidences,
             narrow,
-            log_scores,
+            tail: tail.unwrap_or(Probability::ZERO),
             times: None,
             frames,
         };

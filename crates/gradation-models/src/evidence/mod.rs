@@ -13,6 +13,6 @@ pub(crate) use findings::{Finding, Findings, Placement, Reading};
 pub use heard::{Heard, Hypothesis, Input};
 pub(crate) use sentence::Found;
 pub use sentence::{Sentence, Speech};
-pub(crate) use slots::{Place, Slot, UNSTATED_DOUBT, slots};
+pub(crate) use slots::{Place, Slot, slots};
 pub(crate) use timing::{Delivery, Timing};
 pub use word::Word;

@@ -9,9 +9,6 @@ use super::{Finding, Findings, Input, Mitigation, Word};
 
 /// This share of what a recogniser gave to none of its hypotheses has any one phone wrong.
 const WRONG_IN_DOUBT: f64 = 0.3;
-/// Log scores, and probabilities that were scaled to sum to 1, do not say how much their list leaves out.
-/// Five hypotheses of a word leave about this.
-pub(crate) const UNSTATED_DOUBT: f64 = 0.15;
 /// A probability of 0 or 1 is taken to be this far from it.
 const NEVER_SURE: f64 = 1e-7;
 
@@ -137,14 +134,12 @@ fn of_readings(word: &Word, findings: &Findings, input: Input) -> Vec<Slot> {
             }
         }
     }
-    let stated = if heard.has_log_scores() {
-        UNSTATED_DOUBT
-    } else {
-        heard.doubt()
-    };
+    let unlisted = heard.unlisted();
     let mut said = findings.placement.heard_indices();
     for slot in &mut slots {
-        slot.errors.iter_mut().for_each(|own| own.1 *= 1.0 - stated);
+        slot.errors
+            .iter_mut()
+            .for_each(|own| own.1 *= 1.0 - unlisted);
         let named: f64 = slot.errors.iter().map(|own| own.1).sum();
         let unnamed = match (slot.place, input, heard.confidences()) {
             (Place::Phone, Input::Scores, Some(confidences)) => {
@@ -152,7 +147,7 @@ fn of_readings(word: &Word, findings: &Findings, input: Input) -> Vec<Slot> {
                 let own = said.next().flatten().filter(|_| slot.errors.is_empty());
                 own.map_or(0.0, |at| 1.0 - confidences[at].get())
             }
-            (Place::Phone, ..) => WRONG_IN_DOUBT * (1.0 - assessed * (1.0 - stated)).max(0.0),
+            (Place::Phone, ..) => WRONG_IN_DOUBT * (1.0 - assessed * (1.0 - unlisted)).max(0.0),
             _ => 0.0,
         };
         slot.settle((named + unnamed).min(1.0));

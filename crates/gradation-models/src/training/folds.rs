@@ -53,6 +53,29 @@ pub fn speaker_folds<S: Hash + Ord + Clone>(
     Ok(rows.iter().map(|speaker| fold_of[speaker]).collect())
 }
 
+/// The fold of each word, of at most `folds`. Each speaker's words are together. Without two named
+/// speakers, the utterances are dealt out, or else the words. `None` if there are not two of those.
+pub(super) fn folds_of(words: &[&Word], folds: usize) -> Option<Vec<usize>> {
+    let named = |name: fn(&Word) -> Option<&str>| {
+        let together = move |a: &&Word, b: &&Word| name(a).is_some() && name(a) == name(b);
+        let groups = Vec::from_iter(words.chunk_by(together));
+        (groups
+            .iter()
+            .filter(|group| name(group[0]).is_some())
+            .count()
+            >= 2)
+            .then_some(groups)
+    };
+    let groups = named(Word::speaker)
+        .or_else(|| named(Word::utterance))
+        .unwrap_or_else(|| words.chunks(1).collect());
+    let numbers = groups
+        .iter()
+        .enumerate()
+        .flat_map(|(number, group)| std::iter::repeat_n(number, group.len()));
+    speaker_folds(numbers, folds.min(groups.len())).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -85,27 +108,4 @@ mod tests {
         ));
         assert!(speaker_folds(["a", "b"], 1).is_err());
     }
-}
-
-/// The fold of each word, of at most `folds`. Each speaker's words are together. Without two named
-/// speakers, the utterances are dealt out, or else the words. `None` if there are not two of those.
-pub(super) fn folds_of(words: &[&Word], folds: usize) -> Option<Vec<usize>> {
-    let named = |name: fn(&Word) -> Option<&str>| {
-        let together = move |a: &&Word, b: &&Word| name(a).is_some() && name(a) == name(b);
-        let groups = Vec::from_iter(words.chunk_by(together));
-        (groups
-            .iter()
-            .filter(|group| name(group[0]).is_some())
-            .count()
-            >= 2)
-            .then_some(groups)
-    };
-    let groups = named(Word::speaker)
-        .or_else(|| named(Word::utterance))
-        .unwrap_or_else(|| words.chunks(1).collect());
-    let numbers = groups
-        .iter()
-        .enumerate()
-        .flat_map(|(number, group)| std::iter::repeat_n(number, group.len()));
-    speaker_folds(numbers, folds.min(groups.len())).ok()
 }

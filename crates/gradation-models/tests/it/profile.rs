@@ -17,7 +17,7 @@ fn well_said(nth: usize) -> Vec<Word> {
         let (canonical, misheard) = words[number % 5];
         word(
             canonical,
-            if number / 5 % nth == 0 {
+            if (number / 5).is_multiple_of(nth) {
                 misheard
             } else {
                 canonical

@@ -111,7 +111,7 @@ impl<C: Costs> Comparer<C> {
             sounds: &sounds,
             seconds: &seconds,
         };
-        let mut known = (usize::MAX..0, Vec::new());
+        let mut known = (0..0, reading.lattice.outcomes(0..0));
         let recognise = |((word, place), (accepted, forced)): (
             (&PromptWord<'_>, &WordPlace),
             (usize, Vec<_>),

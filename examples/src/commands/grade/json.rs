@@ -32,6 +32,10 @@ struct Words<'a>(&'a Sheet, &'a Feedback<'a>, Option<RatingScale>);
 
 #[derive(Serialize)]
 #[serde(untagged)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "one at a time is made and written"
+)]
 enum Entry<'a> {
     Unread {
         item: &'a str,
