@@ -15,6 +15,7 @@ pub mod real_data;
 pub mod report;
 pub mod save;
 pub mod sentences;
+pub mod speech;
 pub mod speechocean;
 pub mod study;
 pub mod table;

@@ -24,7 +24,7 @@ pub struct PromptOptions {
     pub text: Option<String>,
     /// The phones that were heard
     #[arg(long, value_name = "PHONES", group = "speech", requires = "prompt")]
-    heard: Option<String>,
+    pub heard: Option<String>,
 }
 
 impl PromptOptions {

@@ -1,6 +1,6 @@
 //! Reads a sentences table, and gathers the rows of a words table into sentences.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use gradation_models::{Sentence, Word};
 use phono_rules::{Comparer, Lexicon, PromptWord};
 use rustc_hash::FxHashMap;
@@ -9,8 +9,9 @@ use crate::hypotheses::Hypotheses;
 use crate::options::NotationOptions;
 use crate::posteriors::Recordings;
 use crate::progress::Progress;
+use crate::speech::SpeechColumns;
 use crate::table::Table;
-use crate::words::SpeechColumns;
+use crate::words::NOT_WITH_HYPOTHESES;
 
 /// One reading of a prompt.
 #[derive(Debug)]
@@ -101,6 +102,7 @@ impl Source<'_> {
             let sentence = checked.and_then(|()| {
                 let mut heard = speech.read(&row, self.notations, &[])?;
                 if let Some(hypotheses) = &mut hypotheses {
+                    ensure!(!speech.has_measures(), row.error(NOT_WITH_HYPOTHESES));
                     heard = hypotheses.heard(&id, heard.best())?.unwrap_or(heard);
                 }
                 Sentence::new(row.text(text), lexicon, heard, &self.comparer)

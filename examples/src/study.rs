@@ -15,8 +15,9 @@ use crate::posteriors::PosteriorOptions;
 use crate::program::note;
 use crate::progress::Progress;
 use crate::ratings::{RaterOptions, RatingColumns};
+use crate::speech::numbers;
 use crate::table::{Column, Row, Table, error_at};
-use crate::words::{WordRows, context_columns, numbers};
+use crate::words::{WordRows, context_columns};
 
 /// Names in the `split` column for rows that are neither fitted nor tested on.
 const LEFT_OUT: [&str; 10] = [

@@ -2,13 +2,17 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use gradation_models::{ContextLevel, Heard, Word};
 use phono_rules::{Pronunciation, WordContext};
 
 use crate::hypotheses::Hypotheses;
 use crate::options::NotationOptions;
+use crate::speech::SpeechColumns;
 use crate::table::{Column, Row, Rows, Table};
+
+/// Why a row cannot have both.
+pub const NOT_WITH_HYPOTHESES: &str = "`phone_scores` and `phone_times` are of `heard`, which --hypotheses replaces; leave out one or the other";
 
 /// One row of a words file. A field is `None` where its column is absent or its cell is empty.
 #[derive(Debug, Clone)]
@@ -67,6 +71,7 @@ impl WordRow<'_> {
     /// The same, with its item's hypotheses as what was heard, if there are any.
     pub fn with_hypotheses(&self, hypotheses: Option<&mut Hypotheses>) -> Result<Word> {
         match hypotheses {
+            Some(_) if self.scored.is_some() => Err(self.row.error(NOT_WITH_HYPOTHESES)),
             Some(hypotheses) => hypotheses.attach(&self.item, self.to_word()?),
             None => self.to_word(),
         }
@@ -190,14 +195,9 @@ impl<'t> WordRows<'t> {
             let canonical = notations.parse_accepted(row.text(columns.canonical));
             let canonical = canonical.map_err(|error| row.error_in(columns.canonical, error))?;
             let (heard, scored) = match (&columns.speech, columns.utterance) {
-                (
-                    Some(SpeechColumns {
-                        heard: Some(heard),
-                        scores: None,
-                        times: None,
-                    }),
-                    _,
-                ) => (read_heard(&row, *heard, notations)?, None),
+                (Some(speech), _) if !speech.has_measures() => {
+                    (speech.phones(&row, notations)?, None)
+                }
                 (Some(speech), _) => {
                     let scored = speech.read(&row, notations, &canonical)?;
                     (scored.best().clone(), Some(scored))
@@ -225,82 +225,6 @@ impl<'t> WordRows<'t> {
             error,
         }))
     }
-}
-
-/// The columns `heard`, `phone_scores` and `phone_times`.
-#[derive(Debug)]
-pub struct SpeechColumns {
-    heard: Option<Column>,
-    scores: Option<Column>,
-    times: Option<Column>,
-}
-
-impl SpeechColumns {
-    /// Finds those that the table has.
-    pub fn new(rows: &mut Rows) -> Result<Self> {
-        Ok(Self {
-            heard: rows.optional("heard")?,
-            scores: rows.optional("phone_scores")?,
-            times: rows.optional("phone_times")?,
-        })
-    }
-
-    /// Reads a row's speech. Without `heard`, the scores are of the first of `canonical`.
-    pub fn read(
-        &self,
-        row: &Row,
-        notations: NotationOptions,
-        canonical: &[Pronunciation],
-    ) -> Result<Heard> {
-        let phones = match self.heard {
-            Some(column) => read_heard(row, column, notations)?,
-            None => canonical.first().cloned().unwrap_or_default(),
-        };
-        let heard = match self.scores {
-            Some(column) => with_scores(phones, row.text(column))
-                .map_err(|error| row.error_in(column, format_args!("{error:#}")))?,
-            None => notations.evidence(&phones),
-        };
-        match self.times {
-            Some(column) => with_times(heard, row.text(column))
-                .map_err(|error| row.error_in(column, format_args!("{error:#}"))),
-            None => Ok(heard),
-        }
-    }
-}
-
-/// The numbers of a cell, between spaces. Each has a decimal point or a decimal comma.
-pub fn numbers(text: &str) -> Result<Vec<f64>> {
-    let number = |own: &str| {
-        own.replace(',', ".")
-            .parse()
-            .map_err(|_| anyhow!("`{own:.60}` is not a number; put a space between numbers"))
-    };
-    text.split_whitespace().map(number).collect()
-}
-
-/// Phones with a score from 0 to 1 for each, as in `0.9 0.05 1`.
-pub fn with_scores(phones: Pronunciation, scores: &str) -> Result<Heard> {
-    Ok(Heard::from_confidences(phones, numbers(scores)?)?)
-}
-
-/// What was heard with the seconds of each phone, as in `0.10-0.18 0.18-0.3`.
-pub fn with_times(heard: Heard, times: &str) -> Result<Heard> {
-    let range = |own: &str| {
-        let (start, end) = own.split_once('-').unwrap_or((own, ""));
-        match numbers(&format!("{start} {end}")).as_deref() {
-            Ok(&[start, end]) => Ok(start..end),
-            _ => Err(anyhow!(
-                "`{own:.60}` is not a start and an end in seconds, such as 0.1-0.25"
-            )),
-        }
-    };
-    Ok(heard.with_times(
-        times
-            .split_whitespace()
-            .map(range)
-            .collect::<Result<Vec<_>>>()?,
-    )?)
 }
 
 /// Reads a cell of phones in the notation of what was heard.

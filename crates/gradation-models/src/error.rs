@@ -35,6 +35,9 @@ pub enum Error {
         /// How many are needed.
         least: usize,
     },
+    /// The words for a profile have too many errors for each phone to be a recogniser's own.
+    #[error("{:.0} % of the phones are wrong, so this is not well-said speech; check that each prompt goes with its recording", 100.0 * .0)]
+    NotWellSaid(f64),
     /// An agreement cannot be computed.
     #[error(transparent)]
     Agreement(#[from] kappa_agreement::Error),

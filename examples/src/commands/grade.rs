@@ -20,7 +20,7 @@ use crate::options::NotationOptions;
 use crate::posteriors::PosteriorOptions;
 use crate::program::note;
 use crate::prompt::{self, PromptOptions};
-use crate::words::{with_scores, with_times};
+use crate::speech::Said;
 use input::Job;
 
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
@@ -95,13 +95,17 @@ pub struct Args {
 impl Args {
     /// `--heard`, with its scores and times.
     fn heard(&self) -> Result<Heard> {
-        let phones = self.single.heard(self.notations)?;
+        let said = Said::read(
+            self.single.heard.as_deref().unwrap_or_default(),
+            self.notations,
+        )
+        .context("--heard")?;
         let heard = match &self.phone_scores {
-            Some(scores) => with_scores(phones, scores).context("--phone-scores")?,
-            None => self.notations.evidence(&phones),
+            Some(scores) => said.with_scores(scores).context("--phone-scores")?,
+            None => self.notations.evidence(&said.phones),
         };
         match &self.phone_times {
-            Some(times) => with_times(heard, times).context("--phone-times"),
+            Some(times) => said.with_times(heard, times).context("--phone-times"),
             None => Ok(heard),
         }
     }

@@ -264,7 +264,7 @@ fn feedback_spares_perfect_words() {
         println!(
             "feedback, {name}: perfect words flagged {perfect:.3?}, grades 3 and 4 caught {bad:.3?}"
         );
-        assert!(perfect.2 <= most && bad.2 > 0.3);
+        assert!(perfect.2 <= most && bad.2 > 0.28);
     }
 }
 

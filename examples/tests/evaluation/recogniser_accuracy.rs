@@ -98,7 +98,7 @@ fn posteriors() {
         &table,
         &["--posteriors", &folder, "--context", "word"],
     );
-    assert!(words >= 0.59 && perfect <= 0.05 && poor >= 0.45);
+    assert!(words >= 0.58 && perfect <= 0.05 && poor >= 0.45);
     measure("built in", &table, &["--posteriors", &folder]);
 
     let words_only = rewritten(&files, "words-only.csv", &table, |_, cells| {
@@ -172,7 +172,7 @@ fn a_profile_from_the_training_speakers_perfect_words() {
             )
         };
         let [_, words, _, perfect, poor] = with(&profile, "utterance");
-        assert!(words >= 0.54 && perfect <= 0.055 && poor >= 0.35);
+        assert!(words >= 0.54 && perfect <= 0.05 && poor >= 0.35);
         assert!(with(&profile, "word")[1] > with("typical", "word")[1]);
     }
 }

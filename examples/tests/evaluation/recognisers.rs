@@ -220,6 +220,36 @@ fn a_sentences_table_takes_phones_scores_and_times() {
 }
 
 #[test]
+fn scores_and_times_may_be_one_for_each_token() {
+    let line = [
+        "grade",
+        "--text",
+        "a car",
+        "--heard-notation",
+        "espeak",
+        "--heard",
+        "sil ɐ k ɑːɹ sil",
+    ];
+    let found = json(
+        &[
+            &line[..],
+            &[
+                "--phone-scores",
+                "1 1 0.02 1 1",
+                "--phone-times",
+                "1e-05-1 1-1.1 1.1-1.2 1.2-1.4 1.4-2",
+            ],
+        ]
+        .concat(),
+    );
+    assert_eq!(
+        column(&found["words"][1]["phones"], "start_s"),
+        [1.1, 1.2, 1.2]
+    );
+    assert_eq!(column(&found["words"], "flagged"), [false, true]);
+}
+
+#[test]
 fn calibrate_saves_a_profile_that_grade_takes() {
     let files = Files::new();
     let table = files.write(

@@ -22,9 +22,9 @@ const FAINT: f64 = 4.0;
 /// they count double, so that belief reaches certainty when the hypotheses do.
 const SUREST: f64 = 4.0;
 
-/// The typical recogniser is [undecided](crate::Heard::undecided) by some twenty times `DECISIVE`. One that
+/// The typical recogniser is [undecided](crate::Heard::undecided) by some fifty times `DECISIVE`. One that
 /// is far surer of a whole recording is taken to be better, and the log odds of its errors rise by up to `DECISIVE_TRUST`.
-const DECISIVE: f64 = 0.0015;
+const DECISIVE: f64 = 0.0006;
 const DECISIVE_TRUST: f64 = 2.5;
 
 macro_rules! signs {

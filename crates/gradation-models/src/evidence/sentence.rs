@@ -166,7 +166,7 @@ impl Sentence {
             extra: std::mem::take(&mut cuts[0].extra),
             heard: heard.into_best(),
         };
-        if sentence.timing.is_some() {
+        if sentence.timing.is_some() || !sentence.extra.is_empty() {
             sentence.note_delivery();
         }
         Ok(sentence)

@@ -15,6 +15,10 @@ const UNLIKE: f32 = 0.45;
 const NEAR: f64 = 0.7;
 /// A word whose likeness to what was heard is less than this was not attempted.
 const MISREAD: f64 = 0.35;
+/// A word that nothing was heard of is unsaid if the loss of each phone is believed this much.
+const UNSAID_BELIEF: f64 = 0.5;
+/// So is one that scores this badly as a whole.
+const UNSAID_SCORE: f64 = 3.25;
 
 /// One expected phone, graded. See [`Prediction::phones`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -139,8 +143,26 @@ impl Prediction {
     /// Whether what was heard is another word altogether, and not this one with errors: *elephant* for
     /// *cat*. It is graded as any word is, and gives no sound to practise.
     pub fn is_misread(&self, word: &Word) -> bool {
-        let is_faulted = || self.errors.len() >= 3 && !word.heard().best().is_empty();
-        is_faulted() && self.likeness(word).share() < MISREAD
+        if self.errors.len() < 2 || word.heard().best().is_empty() {
+            return false;
+        }
+        // A sentence may have set the rest of that other word aside, as extra speech.
+        let mut likeness = self.likeness(word);
+        if 2.0 * likeness.shared <= likeness.expected as f64 {
+            likeness.heard += word.delivery().extra.iter().sum::<usize>();
+        }
+        likeness.expected.max(likeness.heard) >= 3 && likeness.share() < MISREAD
+    }
+
+    /// Whether a word for which nothing was heard was not said. A recogniser misses short words that
+    /// were, so its silence must be believed of every phone, or score as badly.
+    pub(crate) fn is_unsaid(&self) -> bool {
+        let is_believed = |error: &&GradedError| {
+            error.rule().outcome() == Outcome::Nothing
+                && error.belief.is_some_and(|own| own.get() >= UNSAID_BELIEF)
+        };
+        self.errors.iter().filter(is_believed).count() >= self.phone_scores.len()
+            || self.score >= UNSAID_SCORE
     }
 
     /// Predictors that do not say how they aligned the word are taken to have done it as usual.

@@ -18,9 +18,7 @@ use crate::grading::summary::{Summary, Totals};
 use crate::parallel;
 use crate::scale::Grade;
 
-/// A word that a recogniser did not hear was skipped if it scores this much, or is one of several in
-/// a row that have so many phones.
-pub(super) const SKIPPED: f64 = 3.25;
+/// Several words in a row for which nothing was heard were skipped, if they have so many phones.
 const LONG_SILENCE: usize = 7;
 
 /// What else a sentence's words are judged against.
@@ -358,8 +356,7 @@ impl GradedSentence {
     }
 }
 
-/// Which words were skipped. A recogniser misses short words that were said, so its silence is believed
-/// only where it lasts, or would score as a word that was not said.
+/// Which words were skipped.
 fn skipped(predictor: &(impl Predictor + ?Sized), sentence: &Sentence) -> Vec<bool> {
     let mut skipped = Vec::with_capacity(sentence.words.len());
     for run in sentence
@@ -371,7 +368,7 @@ fn skipped(predictor: &(impl Predictor + ?Sized), sentence: &Sentence) -> Vec<bo
             .filter_map(Found::unheard)
             .map(|word| word.accepted()[0].len())
             .sum();
-        let is_doubted = |own: Prediction| own.is_believed() && own.score < SKIPPED;
+        let is_doubted = |own: Prediction| !own.is_unsaid();
         let is_skipped = |word| {
             run.len() > 1 && phones >= LONG_SILENCE
                 || !predictor

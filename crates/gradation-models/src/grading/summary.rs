@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::phones::{GradedPhone, Likeness};
 use super::sentence::Verdict;
+use crate::error::Abstention;
 use crate::evidence::Timing;
 
 /// A recogniser leaves this share of the scale in doubt on phones that are plainly right.
@@ -91,25 +92,35 @@ pub(crate) struct Totals {
 impl Totals {
     pub fn add(&mut self, verdict: &Verdict, phones: &[GradedPhone]) {
         self.known += usize::from(*verdict != Verdict::Unknown);
-        if *verdict == Verdict::Skipped {
-            self.skipped += phones.len();
-        } else if let Some((word, prediction)) = verdict.graded() {
-            self.phones += phones.len();
-            self.loss += phones.iter().map(|own| loss(own.score)).sum::<f64>();
-            let added = prediction
-                .errors
-                .iter()
-                .filter(|error| error.rule().target().is_none());
-            self.loss += added
-                .map(|error| loss(1.0 + error.confidence.get() * (error.severity - 1.0)))
-                .sum::<f64>();
-            let own = prediction.likeness(word);
-            if own.heard > 0 || prediction.score < super::sentence::SKIPPED {
+        match verdict {
+            Verdict::Skipped => self.skipped += phones.len(),
+            Verdict::Graded(word, prediction)
+                if word.heard().best().is_empty() && prediction.is_unsaid() =>
+            {
+                self.skipped += phones.len()
+            }
+            Verdict::Graded(word, prediction) => {
+                let added = prediction
+                    .errors
+                    .iter()
+                    .filter(|error| error.rule().target().is_none());
+                let added =
+                    added.map(|error| 1.0 + error.confidence.get() * (error.severity - 1.0));
+                self.loss += phones
+                    .iter()
+                    .map(|own| own.score)
+                    .chain(added)
+                    .map(loss)
+                    .sum::<f64>();
+                self.phones += phones.len();
                 self.said += 1;
+                let own = prediction.likeness(word);
                 self.likeness.shared += own.shared;
                 self.likeness.expected += own.expected;
                 self.likeness.heard += own.heard;
             }
+            Verdict::Abstained(_, Abstention::NotAssessed) | Verdict::Unknown => {}
+            Verdict::Abstained(..) => self.said += 1,
         }
     }
 
@@ -151,6 +162,7 @@ impl Totals {
             completeness: (self.known > 0).then(|| 100.0 * self.said as f64 / self.known as f64),
             fluency: timing.filter(|own| own.words > 1).map(fluency),
             on_prompt: self.known == 0
+                || self.said > 0 && self.phones == 0
                 || self.likeness.share()
                     >= ATTEMPT - FEW_PHONES / (self.likeness.expected.max(1) as f64).sqrt()
                 || is_contained,

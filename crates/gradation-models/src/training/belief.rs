@@ -123,7 +123,7 @@ pub(super) fn fit(
     });
     direction::check(rows.iter().map(|row| (row.errors, row.example)))?;
     if scores.first() == scores.last() {
-        return Err(Error::NoExamples);
+        return Err(Error::Empty("word that is rated otherwise than the rest"));
     }
     progress(1, 4);
 

@@ -17,9 +17,11 @@ use crate::scale::Probability;
 /// Each word is judged by the habits of the others, which are counted this many times over.
 pub(super) const FOLDS: usize = 8;
 /// The share of well-said words that may be flagged.
-const FALSE_ALARMS: f64 = 0.03;
+const FALSE_ALARMS: f64 = 0.025;
 /// The errors for each well-said phone of the recogniser that the typical profile stands for.
 const TYPICAL_RATE: f64 = 0.13;
+/// No recogniser of any use gets more of well-said speech wrong.
+const MOST_ERRORS: f64 = 0.6;
 /// However clean a recogniser is, the log odds of its errors rise by no more than this.
 const MOST_TRUST: f64 = 3.0;
 /// The caution is found on about this many words, by halving the range up to its most.
@@ -35,12 +37,13 @@ impl Profile {
     ///
     /// It counts the errors that the recogniser invents at each phone, in as narrow a context as the
     /// words bear out. A recogniser that errs less than the typical one is believed more. If `feedback`
-    /// would flag over 3 % of the words under `grader`, when they are held out of those counts, belief is
+    /// would flag over 2.5 % of the words under `grader`, when they are held out of those counts, belief is
     /// lowered until it does not. Give each word's speaker where you
     /// know it, and speakers like your learners if you can. The order of the words makes no difference.
     ///
     /// # Errors
-    /// With fewer than [`Self::MIN_WORDS`] that can be assessed, or with different kinds of [`Input`].
+    /// With fewer than [`Self::MIN_WORDS`] that can be assessed, with different kinds of [`Input`], or if
+    /// over 60 % of their phones are wrong.
     pub fn fit<'a>(
         words: impl IntoIterator<Item = &'a Word>,
         grader: &Grader,
@@ -60,6 +63,10 @@ impl Profile {
         let fold_of =
             folds_of(&Vec::from_iter(rows.iter().map(|row| row.0)), FOLDS).unwrap_or_default();
         let (held_out, mut all) = count(input, &rows, &fold_of, |_| true);
+
+        if all.error_rate(false) > MOST_ERRORS {
+            return Err(Error::NotWellSaid(all.error_rate(false)));
+        }
 
         // Stages that ratings gave have their own caution, so this is for the signs alone.
         let mut parts = Parts::clone(&grader.0);

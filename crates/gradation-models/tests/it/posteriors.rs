@@ -99,6 +99,12 @@ fn half_a_sentence_silence_and_another_sentence_are_known_for_what_they_are() {
             && half.summary.on_prompt
     );
     assert_eq!(half.summary.completeness, Some(50.0));
+    assert_eq!(
+        grade("she has a car", "sh iy hh ae z k aa r", 12.0)
+            .summary
+            .completeness,
+        Some(75.0)
+    );
     for spoken in [
         "<pad> ".repeat(30),
         "w iy l ih v ih n ax b ih g hh aw s".into(),

@@ -124,6 +124,10 @@ fn a_profile_is_of_one_kind_of_output() {
         fit(&words[..99]),
         "at least 100 words that can be assessed, and there are 99",
     );
+    assert_fails(
+        fit(&vec![word("k ae t", "d ao g"); 200]),
+        "100 % of the phones are wrong",
+    );
     words.push(scored);
     assert_fails(fit(&words), "phone scores");
 }

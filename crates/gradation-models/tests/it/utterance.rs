@@ -1,6 +1,8 @@
 //! What an app shows of a whole utterance.
 
-use gradation_models::{Grade, GradedSentence, Grader, Heard, SentenceWord, Speech, Tally};
+use gradation_models::{
+    Grade, GradedSentence, Grader, Heard, SentenceWord, Speech, Summary, Tally, Verdict,
+};
 use phono_rules::{Lexicon, Notation, Pronunciation};
 
 use crate::assert_near;
@@ -73,6 +75,15 @@ fn another_word_or_sentence_is_no_attempt_and_gives_no_drills() {
         );
         assert_eq!(sentence.tally.words(), 0);
     }
+    let within = grade(
+        "The cat sat on the mat",
+        arpabet("DH AH EH L AH F AH N T S AE T AA N DH AH M AE T"),
+    );
+    assert!(
+        within.summary.on_prompt
+            && within.words[1].flagged
+            && within.priorities(&Lexicon::english()).is_empty()
+    );
     let elephant = crate::word("K AE1 T", "EH L AH F AH N T");
     assert!(crate::graded(&elephant).is_misread(&elephant));
 
@@ -120,6 +131,18 @@ fn completeness_counts_the_words_that_were_said_and_the_history_knows() {
     }
     assert_eq!((history.words(), history.skipped()), (4, 3));
     assert_near(history.completeness().unwrap(), 100.0 / 3.0, 1e-9);
+}
+
+#[test]
+fn words_that_are_graded_one_by_one_sum_up_as_their_sentence_does() {
+    let words = [("DH AH0", "DH AH"), ("K AE1 T", ""), ("S AE1 T", "S AE T")];
+    let verdicts = words
+        .map(|(canonical, heard)| Verdict::of(crate::word(canonical, heard), &Grader::english()));
+    assert_eq!(
+        Summary::of(&verdicts),
+        grade("the cat sat", arpabet("DH AH S AE T")).summary
+    );
+    assert_eq!(Summary::of(&verdicts).accuracy, Some(100.0 * 5.0 / 8.0));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The trace of each expected phone, whether or not the best reading has it.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::viterbi::{Path, Role, Sound, best_path, spread};
@@ -65,11 +64,12 @@ pub(super) fn forced_rows(
     best: &Path,
     posteriors: &Posteriors,
 ) -> Result<Vec<Vec<Range<usize>>>, CtcError> {
-    let chosen = |(word, &accepted): (&'_ PromptWord<'_>, &usize)| PromptWord {
-        spelling: "",
-        accepted: Cow::Owned(word.accepted.get(accepted).into_iter().cloned().collect()),
-    };
-    let prompt = Vec::from_iter(prompt.iter().zip(&best.accepted).map(chosen));
+    let chosen = Vec::from_iter(
+        prompt
+            .iter()
+            .zip(&best.accepted)
+            .map(|(word, &own)| Vec::from_iter((own < word.accepted.len()).then_some(own))),
+    );
     // Otherwise a word could be put on its false start, and its goodness be that of another attempt.
     let is_extra =
         |sound: &Sound| sound.role == Role::Stray || prompt[sound.word].accepted.is_empty();
@@ -81,11 +81,14 @@ pub(super) fn forced_rows(
     {
         hidden[run[0].rows.start..run[run.len() - 1].rows.end].fill(true);
     }
-    let forced = best_path(&prompt, posteriors, FORCED, &hidden)?;
+    let forced = best_path(prompt, &chosen, posteriors, FORCED, &hidden)?;
+    let phones =
+        |(word, &own): (&PromptWord<'_>, &usize)| word.accepted.get(own).map_or(0, |own| own.len());
     let mut rows = Vec::from_iter(
         prompt
             .iter()
-            .map(|word| vec![0..0; word.accepted.first().map_or(0, |own| own.len())]),
+            .zip(&best.accepted)
+            .map(|own| vec![0..0; phones(own)]),
     );
     for (sound, halves) in forced.sounds.iter().zip(spread(&forced.sounds, posteriors)) {
         if let Role::Phone(index) = sound.role {

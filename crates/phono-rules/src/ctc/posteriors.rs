@@ -48,8 +48,8 @@ impl Posteriors {
 
     /// Takes a matrix of `[frames, tokens]`, one frame after another, with frames of 20 ms.
     ///
-    /// The values are logits or natural-log probabilities. Plain probabilities are known by their
-    /// summing to 1 in every frame, and are taken too.
+    /// The values are logits or natural-log probabilities. If all lie from 0 to 1 they are taken as plain
+    /// probabilities, and a frame of zeros as padding.
     ///
     /// # Errors
     /// If the shape fits neither the values nor the vocabulary, for NaN or positive infinity, or past
@@ -75,10 +75,7 @@ impl Posteriors {
                 tokens,
             });
         }
-        let are_plain = values.chunks(tokens).all(|frame| {
-            frame.iter().all(|&value| value >= 0.0)
-                && (frame.iter().sum::<f32>() - 1.0).abs() < 0.02
-        });
+        let are_plain = values.iter().all(|value| (0.0..=1.01).contains(value));
         let mut posteriors = Self {
             vocabulary: vocabulary.clone(),
             values: Vec::with_capacity(frames * known.sounds.len()),
@@ -98,7 +95,10 @@ impl Posteriors {
         for (frame, row) in values.chunks(tokens).enumerate() {
             let own = &mut weights[frame % batch * width..][..tokens];
             if are_plain {
-                own.copy_from_slice(row);
+                let total: f32 = row.iter().sum();
+                own.iter_mut()
+                    .zip(row)
+                    .for_each(|(weight, value)| *weight = value / total.max(f32::MIN_POSITIVE));
             } else {
                 softmax(frame, row, own)?;
             }
@@ -144,6 +144,7 @@ impl Posteriors {
         self.values.resize(start + self.sounds(), 0.0);
         let row = &mut self.values[start..];
         weights.for_each(|(sound, weight)| row[sound] += weight);
+        row[BLANK] = row[BLANK].max(FLOOR * FLOOR);
         let scale = greatest(row).recip();
         row.iter_mut()
             .for_each(|own| *own = (*own * scale).max(FLOOR));

@@ -72,15 +72,14 @@ impl<C: Costs> Comparer<C> {
     /// ```
     ///
     /// # Errors
-    /// If the vocabulary lacks a phone of the prompt, there are fewer frames than phones, or past
+    /// If the vocabulary lacks a phone of each pronunciation of a word, there are fewer frames than phones, or past
     /// [`Posteriors::MAX_STEPS`].
     pub fn compare_posteriors(
         &self,
         prompt: &[PromptWord<'_>],
         posteriors: &Posteriors,
     ) -> Result<Recognition, CtcError> {
-        check(prompt, posteriors)?;
-        let mut path = best_path(prompt, posteriors, EDIT, &[])?;
+        let mut path = best_path(prompt, &usable(prompt, posteriors)?, posteriors, EDIT, &[])?;
         place_strays(&mut path.sounds, prompt, &path.accepted, posteriors);
         let forced = forced_rows(prompt, &path, posteriors)?;
         let Path { sounds, accepted } = path;
@@ -216,23 +215,37 @@ impl BestReading<'_> {
     }
 }
 
-fn check(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Result<(), CtcError> {
-    let mut phones = 0;
-    for word in prompt.iter().filter(|word| !word.accepted.is_empty()) {
-        check_accepted(&word.accepted)?;
-        let known = &posteriors.vocabulary.0.phonemes;
-        let mut all = word.accepted.iter().flat_map(Pronunciation::phones);
-        if let Some(phone) = all.find(|&phone| !known.contains(&Some(phoneme(phone)))) {
-            let word = crate::notation::excerpt(word.spelling);
-            return Err(CtcError::MissingPhone { phone, word });
+/// The indices of each word's pronunciations that the recogniser could report.
+fn usable(prompt: &[PromptWord<'_>], posteriors: &Posteriors) -> Result<Vec<Vec<usize>>, CtcError> {
+    let known = &posteriors.vocabulary.0.phonemes;
+    let missing = |own: &Pronunciation| {
+        own.phones()
+            .find(|&phone| !known.contains(&Some(phoneme(phone))))
+    };
+    let (mut usable, mut phones) = (Vec::with_capacity(prompt.len()), 0);
+    for word in prompt {
+        let own = Vec::from_iter(
+            (0..word.accepted.len()).filter(|&at| missing(&word.accepted[at]).is_none()),
+        );
+        if let Some(first) = word.accepted.first() {
+            check_accepted(&word.accepted)?;
+            if let Some(phone) = missing(first).filter(|_| own.is_empty()) {
+                let word = crate::notation::excerpt(word.spelling);
+                return Err(CtcError::MissingPhone { phone, word });
+            }
         }
-        phones += word.accepted.iter().map(|own| own.len()).min().unwrap_or(0);
+        phones += own
+            .iter()
+            .map(|&at| word.accepted[at].len())
+            .min()
+            .unwrap_or(0);
+        usable.push(own);
     }
     let frames = posteriors.frames();
     if frames < phones.max(1) {
         return Err(CtcError::TooFewFrames { frames, phones });
     }
-    Ok(())
+    Ok(usable)
 }
 
 /// Gives the sounds before an unknown word to that word, and a lone one to the nearer word that it

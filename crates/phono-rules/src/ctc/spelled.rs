@@ -1,6 +1,7 @@
-//! Diphthongs and affricates, for a recogniser that writes the IPA one letter a token.
+//! Phones that a recogniser writes with two tokens: in the IPA one letter a token, or as TIMIT's closure
+//! and release.
 
-use crate::{Phone, Phoneme};
+use crate::{Diacritic, Phone, Phoneme};
 
 /// A phone that is written with two tokens in turn.
 #[derive(Debug, PartialEq)]
@@ -12,8 +13,8 @@ pub(super) struct Spelled {
 
 /// The phones to put together, given each token's own phone. A vocabulary without `aɪ` is taken to
 /// spell out its diphthongs, and one without `tʃ` its affricates.
-pub(super) fn spelled(tokens: &[Option<Phone>]) -> Vec<Spelled> {
-    use Phoneme::{Aw, Ay, Ch, Ey, Jh, Ow, Oy};
+pub(super) fn spelled(tokens: &[Option<Phone>], has_letters: bool) -> Vec<Spelled> {
+    use Phoneme::{Aw, Ay, B, Ch, D, Ey, G, Jh, K, Ow, Oy, P, T};
     let lacks = |own: Phoneme| {
         !tokens
             .iter()
@@ -31,8 +32,26 @@ pub(super) fn spelled(tokens: &[Option<Phone>]) -> Vec<Spelled> {
         })
     };
     let kinds = [&[Ay, Aw, Ey, Ow, Oy][..], &[Ch, Jh]];
-    let wanted = kinds.into_iter().filter(|kind| lacks(kind[0])).flatten();
-    wanted.filter_map(|own| find(own.phone())).collect()
+    let wanted = kinds
+        .into_iter()
+        .filter(|kind| has_letters && lacks(kind[0]))
+        .flatten();
+    let column = |phone: Phone| tokens.iter().position(|&own| own == Some(phone));
+    let released = |(stop, release): (Phoneme, Phoneme)| {
+        Some(Spelled {
+            phone: release.phone(),
+            first: column(stop.phone().with(Diacritic::Unreleased)?).filter(|_| !has_letters)?,
+            second: column(release.phone())?,
+        })
+    };
+    let stops = [P, B, T, D, K, G]
+        .map(|own| (own, own))
+        .into_iter()
+        .chain([(T, Ch), (D, Jh)]);
+    wanted
+        .filter_map(|own| find(own.phone()))
+        .chain(stops.filter_map(released))
+        .collect()
 }
 
 impl Spelled {

@@ -15,6 +15,8 @@ const SKIP_PHONE: f64 = 0.625;
 /// Extra speech costs as much as an added phone at first, and then less.
 const EXTRA_RUN: f64 = 0.625;
 const EXTRA_PHONE: f64 = 0.375;
+/// A vowel for a consonant, or the reverse, costs this much more than another wrong phone.
+const UNLIKE: f64 = 0.125;
 
 /// A recogniser marks a sound with a frame or two. It is taken to last up to this much longer on
 /// each side, as far as halfway to the next.
@@ -114,6 +116,7 @@ struct Emission {
     phonemes: [f64; Phoneme::COUNT],
     blank: f64,
     likeliest: f64,
+    is_vowel: bool,
     /// 0 if the likeliest sound is that of the row before, and so may go on.
     lasts: f64,
 }
@@ -123,14 +126,15 @@ fn best<const N: usize>(choices: [(f64, Via); N]) -> (f64, Via) {
     choices.into_iter().fold(choices[0], better)
 }
 
-/// The best path where an edit costs `edit`, and any `hidden` rows are blank.
+/// The best path through the pronunciations that are `allowed` for each word, where an edit costs `edit`, and any `hidden` rows are blank.
 pub(super) fn best_path(
     prompt: &[PromptWord<'_>],
+    allowed: &[Vec<usize>],
     posteriors: &Posteriors,
     edit: f64,
     hidden: &[bool],
 ) -> Result<Path, CtcError> {
-    let graph = Graph::new(prompt, posteriors, edit, hidden);
+    let graph = Graph::new(prompt, allowed, posteriors, edit, hidden);
     let mut starts = vec![0];
     for band in &graph.band {
         starts.push(starts[starts.len() - 1] + graph.states(band).len());
@@ -141,27 +145,32 @@ pub(super) fn best_path(
         Posteriors::MAX_STEPS,
     )?;
     let traces = graph.search(starts[graph.band.len()]);
-    Ok(graph.trace_back(|row, state| {
+    let mut path = graph.trace_back(|row, state| {
         traces[starts[row] + state - graph.states(&graph.band[row]).start]
-    }))
+    });
+    for (own, allowed) in path.accepted.iter_mut().zip(allowed) {
+        *own = allowed.get(*own).copied().unwrap_or(0);
+    }
+    Ok(path)
 }
 
 impl<'a> Graph<'a> {
     fn new(
         prompt: &[PromptWord<'_>],
+        allowed: &[Vec<usize>],
         posteriors: &'a Posteriors,
         edit: f64,
         hidden: &'a [bool],
     ) -> Self {
         let (mut words, mut phonemes) = (Vec::new(), Vec::new());
-        for accepted in prompt
-            .iter()
-            .map(|word| &word.accepted[..])
-            .chain([&[][..]])
-        {
+        // A last junction, with no word after it, ends the graph.
+        for word in prompt.iter().zip(allowed).map(Some).chain([None]) {
+            let accepted = word
+                .into_iter()
+                .flat_map(|(word, allowed)| allowed.iter().map(|&own| &word.accepted[own]));
             let junction = phonemes.len();
             phonemes.push(Phoneme::Ah);
-            let chains = Vec::from_iter(accepted.iter().map(|canonical| {
+            let chains = Vec::from_iter(accepted.map(|canonical| {
                 let start = phonemes.len();
                 phonemes.extend(canonical.phones().map(phoneme));
                 start..phonemes.len()
@@ -193,6 +202,7 @@ impl<'a> Graph<'a> {
                 phonemes: [NEVER; Phoneme::COUNT],
                 blank: 0.0,
                 likeliest: NEVER,
+                is_vowel: false,
                 lasts: NEVER,
             };
         }
@@ -209,6 +219,8 @@ impl<'a> Graph<'a> {
             phonemes: most.map(|own: f32| own.ln().into()),
             blank: values[BLANK].ln().into(),
             likeliest: values[likeliest].ln().into(),
+            is_vowel: self.posteriors.vocabulary.0.phonemes[likeliest]
+                .is_some_and(Phoneme::is_vowel),
             lasts: if std::mem::replace(previous, likeliest) == likeliest {
                 0.0
             } else {
@@ -269,7 +281,7 @@ impl<'a> Graph<'a> {
                 for (number, chain) in word.chains.iter().enumerate() {
                     let mut before = ready;
                     for node in chain.clone() {
-                        let own = emission.phonemes[self.phonemes[node].index()];
+                        let own = self.phonemes[node];
                         let is_last = node + 1 == chain.end;
                         traces.push(step(
                             &mut scores[node],
@@ -392,7 +404,7 @@ impl<'a> Graph<'a> {
 fn step(
     at: &mut Scores,
     before: &mut f64,
-    own: f64,
+    own: Phoneme,
     is_last: bool,
     edit: f64,
     emission: &Emission,
@@ -404,13 +416,18 @@ fn step(
         (*before - edit, Via::Before),
     ]);
     let inside = if is_last { NEVER } else { ready };
+    let unlike = if own.is_vowel() == emission.is_vowel {
+        0.0
+    } else {
+        edit * UNLIKE
+    };
     let right = best([(at.own, Via::Stay), (*before, Via::Before)]);
     let other = best([
         (at.other + emission.lasts, Via::Stay),
-        (*before - edit, Via::Before),
+        (*before - edit - unlike, Via::Before),
         (inside - edit, Via::Here),
     ]);
-    at.own = right.0 + own;
+    at.own = right.0 + emission.phonemes[own.index()];
     at.other = other.0 + emission.likeliest;
     at.blank = inside + emission.blank;
     *before = ready;

@@ -18,7 +18,7 @@ pub(super) const BLANK: usize = 0;
 ///   and `AH1`. So posteriors say nothing about stress.
 /// - A fused token such as espeak's `ɑːɹ` stands for its phones in turn.
 /// - Where the IPA is written one letter a token, `a` and then `ɪ` are the diphthong, and `t` and then
-///   `ʃ` the affricate, unless a word delimiter parts them.
+///   `ʃ` the affricate, unless a word delimiter parts them. TIMIT's closure and its release are one stop.
 /// - `<unk>` is a sound that the recogniser cannot name.
 ///
 /// ```
@@ -89,15 +89,10 @@ impl Vocabulary {
                 tails.push((index, number(last)));
             }
         }
-        let letter = |token: &str| {
-            notation
-                .parse_phone(token)
-                .ok()
-                .filter(|_| notation != Notation::Arpabet)
-        };
-        let spelled = spelled(&Vec::from_iter(
-            tokens.iter().map(AsRef::as_ref).map(letter),
-        ));
+        let phones = tokens
+            .iter()
+            .map(|token| notation.parse_phone(token.as_ref()).ok());
+        let spelled = spelled(&Vec::from_iter(phones), notation != Notation::Arpabet);
         heads.extend(spelled.iter().map(|own| number(own.phone.into())));
         let phonemes = Vec::from_iter(sounds.iter().map(|own| own.phone().map(phoneme)));
         if phonemes.iter().all(Option::is_none) {

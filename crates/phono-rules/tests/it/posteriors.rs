@@ -352,6 +352,57 @@ fn a_phone_may_be_spelled_with_two_tokens() {
 }
 
 #[test]
+fn a_closure_and_its_release_are_one_stop() {
+    let tokens = [
+        "<pad>", "h#", "kcl", "k", "tcl", "t", "ch", "aa", "r", "dh", "ae", "iy", "z",
+    ];
+    let posteriors = frames(
+        &tokens,
+        Notation::Arpabet,
+        "h# kcl k aa r tcl ch iy z dh ae tcl h#",
+    );
+    assert_eq!(
+        recognise("car cheese that", &posteriors).heard,
+        said("k aa r ch iy z dh ae t")
+    );
+}
+
+#[test]
+fn a_pronunciation_that_the_vocabulary_lacks_is_passed_over() {
+    let posteriors = frames(
+        &["<pad>", "AY", "DH", "ER"],
+        Notation::Arpabet,
+        "AY DH ER _",
+    );
+    assert_eq!(
+        Vec::from_iter(
+            recognise("either either", &posteriors)
+                .words
+                .iter()
+                .map(|own| own.accepted)
+        ),
+        [1, 1]
+    );
+}
+
+#[test]
+fn rounded_and_padded_probabilities_are_still_probabilities() {
+    let vocabulary = Vocabulary::new(["S", "OW", "<pad>"], Notation::Arpabet).unwrap();
+    let values = [
+        [0.9, 0.0, 0.0],
+        [0.0, 0.0, 1.0],
+        [0.0, 1.0, 0.08],
+        [0.0; 3],
+        [0.0; 3],
+    ];
+    let found = recognise(
+        "so",
+        &Posteriors::new(values.as_flattened(), [5, 3], &vocabulary).unwrap(),
+    );
+    assert!(found.words[0].slots.iter().all(|slot| slot.correct() > 0.9));
+}
+
+#[test]
 fn logits_log_probabilities_and_probabilities_give_the_same() {
     let vocabulary = Vocabulary::new(["S", "OW1", "OW0", "_"], Notation::Arpabet).unwrap();
     let plain = [
