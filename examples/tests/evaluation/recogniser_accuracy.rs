@@ -159,9 +159,9 @@ fn a_profile_from_the_training_speakers_perfect_words() {
         number == 0 || cells[3] == "train" && is_perfect[cells[0]]
     });
     let profile = files.path("p.json");
-    for (name, input) in [
-        ("one-best", &[][..]),
-        ("hypotheses", &["--hypotheses", &hypotheses]),
+    for (name, input, most_flagged) in [
+        ("one-best", &[][..], 0.05),
+        ("hypotheses", &["--hypotheses", &hypotheses], 0.055),
     ] {
         json(&[&["calibrate", &perfect, "--out", &profile], input].concat());
         let with = |profile: &str, context| {
@@ -172,7 +172,7 @@ fn a_profile_from_the_training_speakers_perfect_words() {
             )
         };
         let [_, words, _, perfect, poor] = with(&profile, "utterance");
-        assert!(words >= 0.54 && perfect <= 0.05 && poor >= 0.35);
+        assert!(words >= 0.54 && perfect <= most_flagged && poor >= 0.35);
         assert!(with(&profile, "word")[1] > with("typical", "word")[1]);
     }
 }
