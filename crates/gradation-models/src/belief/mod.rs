@@ -74,8 +74,3 @@ impl Recogniser {
         self.fitted.as_ref().filter(|own| own.input == input)
     }
 }
-
-#[inline]
-pub(crate) fn logistic(log_odds: f64) -> f64 {
-    1.0 / (1.0 + (-log_odds).exp())
-}

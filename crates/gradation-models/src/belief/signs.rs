@@ -363,7 +363,7 @@ pub(crate) fn signs(
                 .fold(0.0, f64::max);
             (signs.impure, signs.frames) = (1.0 - slot.trace[1], slot.trace[0].min(1.5));
             [signs.halting, signs.strays] =
-                [slowness, strays].map(|own| own * super::logistic(slot.log_odds / 3.0));
+                [slowness, strays].map(|own| own * crate::scale::logistic(slot.log_odds / 3.0));
         }
         for &(number, share) in &slot.errors {
             let rule = findings.errors[number as usize].edit.rule;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::frames::Frames;
+use super::input::Input;
 use crate::error::Error;
 use crate::scale::Probability;
 
@@ -15,44 +16,6 @@ use crate::scale::Probability;
 const MAX_MASS: f64 = 1.05;
 /// For each hypothesis after the first, a recogniser's best five leave out about this many times their last.
 const TAIL: f64 = 1.3;
-
-/// The kinds of output that a recogniser gives.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Input {
-    /// Its best guess alone. Only a [`Profile`](crate::Profile) tells that from a transcription.
-    OneBest,
-    /// Its best few, with probabilities or log scores.
-    Hypotheses,
-    /// A score or a confidence for each phone.
-    Scores,
-    /// The probability of each token in each frame.
-    Posteriors,
-}
-
-impl Input {
-    /// Whether what is learnt of one holds for the other.
-    pub(crate) fn is_like(self, other: Self) -> bool {
-        self == other
-            || [self, other]
-                .iter()
-                .all(|own| matches!(own, Self::OneBest | Self::Hypotheses))
-    }
-}
-
-impl std::fmt::Display for Input {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(
-            [
-                "one-best phones",
-                "hypotheses",
-                "phone scores",
-                "posteriors",
-            ][*self as usize],
-        )
-    }
-}
 
 /// One thing that may have been said.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

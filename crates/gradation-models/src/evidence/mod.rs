@@ -3,6 +3,7 @@
 mod findings;
 mod frames;
 mod heard;
+mod input;
 mod sentence;
 mod slots;
 mod timing;
@@ -10,7 +11,8 @@ mod word;
 
 pub use findings::Mitigation;
 pub(crate) use findings::{Finding, Findings, Placement, Reading};
-pub use heard::{Heard, Hypothesis, Input};
+pub use heard::{Heard, Hypothesis};
+pub use input::Input;
 pub(crate) use sentence::Found;
 pub use sentence::{Sentence, Speech};
 pub(crate) use slots::{Place, Slot, slots};

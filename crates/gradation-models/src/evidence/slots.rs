@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::frames::Frames;
 use super::{Finding, Findings, Input, Mitigation, Word};
+use crate::scale::logistic;
 
 /// This share of what a recogniser gave to none of its hypotheses has any one phone wrong.
 const WRONG_IN_DOUBT: f64 = 0.3;
@@ -175,7 +176,7 @@ fn of_frames(
             (index + 1, 0)
         };
         slot.log_odds = own.log_odds.into();
-        slot.wrong = 1.0 / (1.0 + (-slot.log_odds).exp());
+        slot.wrong = logistic(slot.log_odds);
         slot.weakness = (-f64::from(own.peak) / 3.0).ln_1p();
         slot.trace = own.trace.map(f64::from);
         for &(outcome, share) in &own.errors {

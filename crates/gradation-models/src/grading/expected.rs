@@ -8,7 +8,6 @@ use phono_rules::Comparer;
 use super::context::{Context, Tally};
 use super::grader::{Parts, covariates};
 use super::prediction::{GradedError, LISTED, Prediction};
-use crate::belief::logistic;
 use crate::belief::profile::Profile;
 use crate::belief::signs::{Signs, offset, signs};
 use crate::belief::stage::{self, Features};
@@ -17,6 +16,7 @@ use crate::evidence::{
     Delivery, Finding, Findings, Input, Mitigation, Place, Placement, Slot, Word, slots,
 };
 use crate::scale::Probability;
+use crate::scale::logistic;
 use crate::severity::link;
 
 /// The log odds that a phone is outright wrong are this much less than that it is at least accented.

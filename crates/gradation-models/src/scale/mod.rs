@@ -7,5 +7,6 @@ mod thresholds;
 
 pub use grade::Grade;
 pub use probability::Probability;
+pub(crate) use probability::logistic;
 pub use rating_scale::RatingScale;
 pub use thresholds::Thresholds;

@@ -51,3 +51,8 @@ impl TryFrom<f64> for Probability {
         Self::new(value)
     }
 }
+
+#[inline]
+pub(crate) fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + (-log_odds).exp())
+}

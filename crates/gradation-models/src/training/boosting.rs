@@ -1,8 +1,8 @@
 //! Gradient boosting of a [`Forest`] on the logistic loss (Friedman, 2001), with Newton steps.
 
 use crate::belief::forest::{DEPTH, Forest, STEP, Tree};
-use crate::belief::logistic;
 use crate::belief::stage::{FEATURES, Features, start};
+use crate::scale::logistic;
 
 /// A feature is cut at so many of its quantiles.
 const BINS: usize = 32;

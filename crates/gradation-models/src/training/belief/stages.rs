@@ -3,15 +3,16 @@
 use kappa_agreement::Correlation;
 
 use super::{Row, covariates_at, least};
+use crate::belief::Fitted;
 use crate::belief::forest::Forest;
 use crate::belief::profile::slot_site;
 use crate::belief::sites::SiteMeans;
 use crate::belief::stage::{self, ALONE, FEATURES, Features, Stage};
-use crate::belief::{Fitted, logistic};
 use crate::evidence::{Input, Place};
 use crate::grading::context::{ContextLevel, Tally};
 use crate::grading::grader::Parts;
 use crate::parallel;
+use crate::scale::logistic;
 use crate::severity::link::COVARIATES;
 use crate::training::boosting::boost;
 use crate::training::profile;
