@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use gradation_models::Heard;
-use phono_rules::Pronunciation;
+use phono_rules::{Notation, Pronunciation};
 
 use crate::options::NotationOptions;
 use crate::table::{Column, Row, Rows};
@@ -77,60 +77,52 @@ pub fn numbers(text: &str) -> Result<Vec<f64>> {
 
 /// Phones as they were written. An aligner has a value for each token, which may be a pause or several phones.
 #[derive(Debug)]
-pub struct Said {
+pub struct Said<'a> {
     /// The phones.
     pub phones: Pronunciation,
-    /// The number of tokens between spaces, and the one that each phone starts in.
-    tokens: usize,
-    token_of: Vec<usize>,
+    written: Option<(&'a str, Notation)>,
 }
 
-impl Said {
+impl<'a> Said<'a> {
     /// Reads phones in the notation of what was heard.
-    pub fn read(text: &str, notations: NotationOptions) -> Result<Self> {
-        let phones = notations.parse_heard(text)?;
-        let ends = text
-            .split_whitespace()
-            .map(|own| own.as_ptr().addr() - text.as_ptr().addr() + own.len());
-        let (ends, spans) = (
-            Vec::from_iter(ends),
-            notations.heard().parse_with_spans(text)?.1,
-        );
+    pub fn read(text: &'a str, notations: NotationOptions) -> Result<Self> {
         Ok(Self {
-            phones,
-            tokens: ends.len(),
-            token_of: spans
-                .iter()
-                .map(|span| ends.partition_point(|&end| end <= span.start))
-                .collect(),
+            phones: notations.parse_heard(text)?,
+            written: Some((text, notations.heard())),
         })
     }
 
     fn of(phones: Pronunciation) -> Self {
         Self {
-            tokens: phones.len(),
-            token_of: (0..phones.len()).collect(),
             phones,
+            written: None,
         }
     }
 
-    /// One value for each phone, from one for each token if there are that many.
-    fn by_phone<T: Clone>(&self, values: Vec<T>) -> Vec<T> {
-        match values.len() == self.tokens {
-            true => self
-                .token_of
-                .iter()
-                .filter_map(|&token| values.get(token).cloned())
-                .collect(),
-            false => values,
+    /// One value for each phone, from one for each token between spaces if there are that many.
+    fn by_phone<T: Clone>(&self, values: Vec<T>) -> Result<Vec<T>> {
+        let Some((text, notation)) = self.written else {
+            return Ok(values);
+        };
+        let end = |token: &str| token.as_ptr().addr() - text.as_ptr().addr() + token.len();
+        let ends = Vec::from_iter(text.split_whitespace().map(end));
+        if values.len() != ends.len() {
+            return Ok(values);
         }
+        let spans = notation.parse_with_spans(text)?.1;
+        let tokens = spans
+            .iter()
+            .map(|span| ends.partition_point(|&end| end <= span.start));
+        Ok(tokens
+            .filter_map(|token| values.get(token).cloned())
+            .collect())
     }
 
     /// The phones with a score from 0 to 1 for each, as in `0.9 0.05 1`.
     pub fn with_scores(&self, scores: &str) -> Result<Heard> {
         Ok(Heard::from_confidences(
             self.phones.clone(),
-            self.by_phone(numbers(scores)?),
+            self.by_phone(numbers(scores)?)?,
         )?)
     }
 
@@ -149,7 +141,7 @@ impl Said {
             })
         };
         Ok(heard.with_times(
-            self.by_phone(times.split_whitespace().map(range).collect::<Result<_>>()?),
+            self.by_phone(times.split_whitespace().map(range).collect::<Result<_>>()?)?,
         )?)
     }
 }
