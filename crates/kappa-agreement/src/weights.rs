@@ -1,7 +1,7 @@
 //! How much two labels disagree.
 
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::error::{Error, check_length};
 use crate::{Category, Scale};
@@ -194,7 +194,7 @@ impl WeightMatrix {
             return None;
         }
         let count = |&count: &C| count.into() as f64;
-        let mut columns: SmallVec<[f64; 16]> = smallvec![0.0; self.size];
+        let mut columns: SmallVec<f64, 16> = smallvec::from_elem(0.0, self.size);
         for row in counts.chunks_exact(self.size) {
             columns
                 .iter_mut()

@@ -138,7 +138,7 @@ impl Column {
 /// # Ok::<(), phono_rules::AlignError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Alignment(SmallVec<[Op; INLINE_OPS]>);
+pub struct Alignment(SmallVec<Op, INLINE_OPS>);
 
 const INLINE_OPS: usize = 24;
 
@@ -147,7 +147,7 @@ impl Alignment {
     #[inline]
     pub(crate) fn pairs(count: usize) -> Self {
         Self(if count <= INLINE_OPS {
-            SmallVec::from_buf_and_len([Op::Pair; INLINE_OPS], count)
+            SmallVec::inline_with_length([Op::Pair; INLINE_OPS], count)
         } else {
             SmallVec::from_vec(vec![Op::Pair; count])
         })

@@ -81,13 +81,13 @@ pub struct Lexicon {
     added: Vec<usize>,
     by_word: FxHashMap<Box<str>, usize>,
     /// Built when it is first needed, since most callers only look words up.
-    by_sound: OnceLock<FxHashMap<SoundKey, SmallVec<[usize; 2]>>>,
+    by_sound: OnceLock<FxHashMap<SoundKey, SmallVec<usize, 2>>>,
 }
 
 #[derive(Clone, Debug)]
 struct Entry {
     word: Box<str>,
-    accepted: SmallVec<[Pronunciation; 1]>,
+    accepted: SmallVec<Pronunciation, 1>,
     is_everyday: bool,
 }
 
@@ -96,10 +96,10 @@ trait BuiltIn: Debug + Sync + RefUnwindSafe {
     fn len(&self) -> usize;
     fn entry(&self, number: usize) -> &Entry;
     fn find(&self, word: &str) -> Option<usize>;
-    fn sounding_like(&self, phonemes: &[Phoneme]) -> SmallVec<[usize; 2]>;
+    fn sounding_like(&self, phonemes: &[Phoneme]) -> SmallVec<usize, 2>;
 }
 
-type SoundKey = SmallVec<[Phoneme; 16]>;
+type SoundKey = SmallVec<Phoneme, 16>;
 
 impl Lexicon {
     /// A lexicon without words.
@@ -230,7 +230,7 @@ impl Lexicon {
     /// those with the same [nearest English phonemes](crate::Phone::nearest_english), whatever the stress.
     pub fn words_for(&self, heard: &[Segment]) -> Vec<&str> {
         let index = self.by_sound.get_or_init(|| {
-            let mut index = FxHashMap::<_, SmallVec<_>>::default();
+            let mut index = FxHashMap::<_, SmallVec<_, _>>::default();
             for (number, entry) in self.entries.iter().enumerate() {
                 for key in entry.accepted.iter().filter_map(|own| sound_key(own)) {
                     index.entry(key).or_default().push(number);

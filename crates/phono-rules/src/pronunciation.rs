@@ -272,7 +272,7 @@ impl FromStr for Segment {
 /// # Ok::<(), phono_rules::ParseError>(())
 /// ```
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Pronunciation(SmallVec<[Segment; 8]>);
+pub struct Pronunciation(SmallVec<Segment, 8>);
 
 impl Pronunciation {
     /// A pronunciation without segments: nothing was heard.
@@ -344,7 +344,7 @@ impl Deref for Pronunciation {
 impl From<&[Segment]> for Pronunciation {
     #[inline]
     fn from(segments: &[Segment]) -> Self {
-        Self(SmallVec::from_slice(segments))
+        Self(SmallVec::from(segments))
     }
 }
 

@@ -78,7 +78,7 @@ fn phoneme(segment: &Segment) -> Option<Phoneme> {
 }
 
 fn is_onset(cluster: &[Segment]) -> bool {
-    let phonemes: Option<SmallVec<[Phoneme; 4]>> = cluster.iter().take(4).map(phoneme).collect();
+    let phonemes: Option<SmallVec<Phoneme, 4>> = cluster.iter().take(4).map(phoneme).collect();
     match phonemes.as_deref() {
         Some(&[only]) => only != Ng,
         Some(

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::records::Records;
 use super::{Table, error_at};
 
-const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+const SEPARATORS: [u8; 3] = *b",;\t";
 
 /// The header is looked for in this many rows from the top.
 const SEARCHED_ROWS: usize = 50;

@@ -127,7 +127,7 @@ fn variants_are_written_for_kaldi_or_openfst() {
         let prefix = folder.path().join(prefix);
         run(&[&arguments[..], &["--openfst", prefix.to_str().unwrap()]].concat())
     };
-    write("network").unwrap();
+    assert_eq!(write("network").unwrap().1, ExitCode::SUCCESS);
     let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
     assert!(read("network.fst.txt").contains(" S think 0.916291\n"));
     assert!(write("en").is_err());

@@ -12,9 +12,9 @@ const COMBINED: usize = 5;
 #[derive(Debug)]
 pub(crate) struct Belief {
     /// How sure the recogniser is of each of [`Findings::errors`].
-    pub confidences: SmallVec<[Probability; 4]>,
+    pub confidences: SmallVec<Probability, 4>,
     /// What may have been said. The probabilities are positive, and sum to 1.
-    pub readings: SmallVec<[Reading; 1]>,
+    pub readings: SmallVec<Reading, 1>,
     /// The probability that the recogniser gave to none of its hypotheses, and to the word being right
     /// where it may be wrong. Hypotheses that only differ in how it is wrong raise no doubt.
     pub doubt: [f64; 2],
@@ -24,7 +24,7 @@ impl Belief {
     #[inline]
     pub fn of(findings: &Findings, heard: &Heard) -> Self {
         let mut belief = Self {
-            confidences: smallvec::smallvec![Probability::CERTAIN; findings.errors.len()],
+            confidences: smallvec::from_elem(Probability::CERTAIN, findings.errors.len()),
             readings: findings.readings.clone(),
             doubt: [heard.doubt(), 0.0],
         };
@@ -43,7 +43,7 @@ impl Belief {
     /// Makes each error as sure as the hypotheses that have it.
     fn share_out(&mut self) {
         let assessed: f64 = self.readings.iter().map(|own| own.probability).sum();
-        let mut shares: SmallVec<[f64; 16]> = smallvec::smallvec![0.0; self.confidences.len()];
+        let mut shares: SmallVec<f64, 16> = smallvec::from_elem(0.0, self.confidences.len());
         for reading in &mut self.readings {
             for &error in &reading.errors {
                 shares[error as usize] += reading.probability;

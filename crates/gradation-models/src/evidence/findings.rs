@@ -51,7 +51,7 @@ impl Finding {
 pub(crate) struct Reading {
     pub probability: f64,
     /// Indices into [`Findings::errors`].
-    pub errors: SmallVec<[u32; 4]>,
+    pub errors: SmallVec<u32, 4>,
     /// Whether nothing at all was heard.
     pub is_silent: bool,
 }
@@ -91,11 +91,11 @@ impl Placement {
 pub(crate) struct Findings {
     pub placement: Placement,
     /// Each distinct error: those of the best hypothesis first.
-    pub errors: SmallVec<[Finding; 3]>,
+    pub errors: SmallVec<Finding, 3>,
     /// For a [narrow](Word::narrow) word, how its phones differ without being errors.
     pub details: Vec<Rule>,
     /// One for each hypothesis that can be assessed, with that hypothesis's probability.
-    pub readings: SmallVec<[Reading; 1]>,
+    pub readings: SmallVec<Reading, 1>,
 }
 
 impl Findings {

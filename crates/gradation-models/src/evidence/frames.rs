@@ -38,7 +38,7 @@ pub(crate) struct FrameSlot {
     pub peak: f32,
     pub trace: [f32; 2],
     /// The likeliest errors, each with its share of all.
-    pub errors: SmallVec<[(Outcome, f32); NAMED]>,
+    pub errors: SmallVec<(Outcome, f32), NAMED>,
 }
 
 impl Frames {

@@ -46,7 +46,7 @@ pub struct Hypothesis {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored")]
 pub struct Heard {
-    hypotheses: SmallVec<[Hypothesis; 1]>,
+    hypotheses: SmallVec<Hypothesis, 1>,
     mass: Probability,
     confidences: Option<Box<[Probability]>>,
     narrow: bool,
@@ -422,7 +422,7 @@ impl From<Pronunciation> for Heard {
             probability: Probability::CERTAIN,
         };
         Self {
-            hypotheses: SmallVec::from_buf([certain]),
+            hypotheses: SmallVec::from([certain]),
             mass: Probability::CERTAIN,
             confidences: None,
             narrow: false,
@@ -441,7 +441,7 @@ impl From<&Pronunciation> for Heard {
 
 #[derive(Deserialize)]
 struct Stored {
-    hypotheses: SmallVec<[Hypothesis; 1]>,
+    hypotheses: SmallVec<Hypothesis, 1>,
     mass: Probability,
     confidences: Option<Box<[Probability]>>,
     #[serde(default)]

@@ -35,7 +35,7 @@ pub(crate) struct Slot {
     /// From posteriors, the frames and the purity of its [`Goodness`](phono_rules::Goodness).
     pub trace: [f64; 2],
     /// Indices into [`Findings::errors`], each with its share. They sum to at most 1.
-    pub errors: SmallVec<[(u32, f64); 3]>,
+    pub errors: SmallVec<(u32, f64), 3>,
 }
 
 impl Slot {

@@ -26,7 +26,7 @@ use crate::evidence::{Delivery, Heard};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored")]
 pub struct Word {
-    accepted: SmallVec<[Pronunciation; 1]>,
+    accepted: SmallVec<Pronunciation, 1>,
     heard: Heard,
     setting: Setting,
 }
@@ -87,9 +87,7 @@ impl Word {
         let accepted = if canonical.bytes().fold(true, |plain, byte| {
             plain & (byte.is_ascii_alphanumeric() | (byte == b' '))
         }) {
-            notation
-                .parse(canonical)
-                .map(|only| SmallVec::from_buf([only]))
+            notation.parse(canonical).map(|only| SmallVec::from([only]))
         } else {
             notation.parse_accepted(canonical).map(SmallVec::from_vec)
         };
@@ -117,7 +115,7 @@ impl Word {
     }
 
     #[inline]
-    fn checked(accepted: SmallVec<[Pronunciation; 1]>, heard: Heard) -> Result<Self, Error> {
+    fn checked(accepted: SmallVec<Pronunciation, 1>, heard: Heard) -> Result<Self, Error> {
         if accepted.is_empty() || accepted.iter().any(|phones| phones.is_empty()) {
             return Err(Error::Empty("canonical phone"));
         }
@@ -406,7 +404,7 @@ impl Word {
 
 #[derive(Deserialize)]
 struct Stored {
-    accepted: SmallVec<[Pronunciation; 1]>,
+    accepted: SmallVec<Pronunciation, 1>,
     heard: Heard,
     #[serde(default)]
     setting: Setting,

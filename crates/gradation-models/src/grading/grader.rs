@@ -111,7 +111,7 @@ enum Weighed {
 struct Readings {
     /// The burden of the word without errors.
     own: f64,
-    readings: SmallVec<[Reading; 1]>,
+    readings: SmallVec<Reading, 1>,
     doubt: [f64; 2],
     mispronounced: Probability,
     errors: Vec<GradedError>,
@@ -214,7 +214,7 @@ impl Parts {
             ));
         }
         let (findings, belief) = self.analyse(word)?;
-        let (severity, mut burdens) = (self.severity(word, &findings), SmallVec::<[f64; 8]>::new());
+        let (severity, mut burdens) = (self.severity(word, &findings), SmallVec::<f64, 8>::new());
         let graded = findings.errors.iter().map(|error| {
             let (graded, burden) = severity.of(error);
             burdens.push(burden);

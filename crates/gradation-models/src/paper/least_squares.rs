@@ -30,7 +30,7 @@ const QUANTUM: f64 = 1.0 / (1_u64 << 60) as f64;
 #[derive(Debug, Clone)]
 pub struct RuleSystem {
     rules: usize,
-    rows: FxHashMap<SmallVec<[u32; 4]>, (u64, i128)>,
+    rows: FxHashMap<SmallVec<u32, 4>, (u64, i128)>,
 }
 
 /// The least-squares solution of a [`RuleSystem`] whose rule scores have the smallest norm.
@@ -74,7 +74,7 @@ impl RuleSystem {
             });
         }
         Error::check_score(target)?;
-        let mut key = SmallVec::from_slice(rules);
+        let mut key = SmallVec::from(rules);
         key.sort_unstable();
         key.dedup();
         let (count, sum) = self.rows.entry(key).or_default();
@@ -136,7 +136,7 @@ impl RuleSystem {
 struct NormalEquations {
     diagonal: DVector<f64>,
     pairs: Vec<(u32, u32, f64)>,
-    long_rows: Vec<(SmallVec<[u32; 4]>, f64)>,
+    long_rows: Vec<(SmallVec<u32, 4>, f64)>,
     occurrences: DVector<f64>,
     right_side: DVector<f64>,
     magnitude: f64,

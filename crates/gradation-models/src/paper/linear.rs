@@ -111,7 +111,7 @@ impl Predictor for LinearRegression {
         if errors.is_empty() {
             return Ok(Prediction::rounded(1.0, errors));
         }
-        let mut distinct: SmallVec<[(Rule, f64); 4]> = errors
+        let mut distinct: SmallVec<(Rule, f64), 4> = errors
             .iter()
             .map(|error| (error.rule(), error.severity))
             .collect();

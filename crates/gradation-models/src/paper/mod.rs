@@ -30,7 +30,7 @@ use crate::training::example::Example;
 struct Corpus<'a> {
     /// In order, so that their numbers do not depend on the order of the words.
     rules: Vec<Rule>,
-    words: Vec<(&'a Example, SmallVec<[u32; 4]>)>,
+    words: Vec<(&'a Example, SmallVec<u32, 4>)>,
 }
 
 impl<'a> Corpus<'a> {
@@ -53,7 +53,7 @@ impl<'a> Corpus<'a> {
                     let next = numbers.len() as u32;
                     *numbers.entry(rule).or_insert(next)
                 };
-                let rules: SmallVec<[u32; 4]> = comparison.rules().map(&mut number).collect();
+                let rules: SmallVec<u32, 4> = comparison.rules().map(&mut number).collect();
                 words.extend((!rules.is_empty()).then_some((example, rules)));
             }
         }

@@ -175,7 +175,7 @@ const LONGEST: usize = 16;
 /// A canonical pronunciation as English phonemes.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Shape {
-    phonemes: SmallVec<[Phoneme; 16]>,
+    phonemes: SmallVec<Phoneme, 16>,
     /// A 32-bit FNV-1a hash of them, blind to the difference between `ah` and `ax`.
     word: u32,
     /// Where its first three vowels are.

@@ -79,7 +79,7 @@ impl Target {
     /// From each rating with its weight. One between two grades counts in part for each.
     pub fn of(ratings: impl Iterator<Item = (f64, f64)>) -> Self {
         let mut target = Self::default();
-        let mut ratings: SmallVec<[(f64, f64); 8]> = ratings.collect();
+        let mut ratings: SmallVec<(f64, f64), 8> = ratings.collect();
         ratings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         for (rating, weight) in ratings {
             target += Self {
@@ -126,7 +126,7 @@ struct Pass {
     word_factor: f64,
     error_factor: f64,
     /// For each reading: `ln S_h`, its weight before leniency, and its weight after.
-    readings: SmallVec<[[f64; 3]; 5]>,
+    readings: SmallVec<[f64; 3], 5>,
     level: f64,
 }
 
@@ -217,7 +217,7 @@ impl Link {
         } else {
             (factor(at::WORD), factor(at::ERRORS))
         };
-        let mut readings = SmallVec::<[[f64; 3]; 5]>::new();
+        let mut readings = SmallVec::<[f64; 3], 5>::new();
         for reading in burdens.readings {
             readings.push([
                 (burdens.word * word_factor + reading.burden * error_factor).ln(),

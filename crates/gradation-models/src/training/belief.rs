@@ -281,7 +281,7 @@ fn fit_weights(rows: &[Row], prior: Signs, typical: [Probability; 2]) -> Signs {
         let shift = context.weigh(weights);
         let moved =
             |(own, signs): (&f64, &Signs)| own + signs.weigh(weights) - signs.weigh(prior) + shift;
-        SmallVec::<[f64; 16]>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved))
+        SmallVec::<f64, 16>::from_iter(row.word.log_odds.iter().zip(&row.signs).map(moved))
     };
     let loss = |row: &Row, weights, context| {
         let log_odds = log_odds(row, weights, context);

@@ -26,7 +26,7 @@ const EFFORT: Effort = Effort {
 pub(super) struct HeldOut<'r, 'a> {
     pub row: &'r Row<'a>,
     pub word: f64,
-    pub readings: SmallVec<[Reading; 5]>,
+    pub readings: SmallVec<Reading, 5>,
 }
 
 impl HeldOut<'_, '_> {

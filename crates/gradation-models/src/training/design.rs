@@ -115,7 +115,7 @@ impl Design<'_> {
 
     /// A form's own burden and its readings.
     #[inline]
-    pub fn weigh(&self, form: u32, burdens: &[f64]) -> (f64, SmallVec<[Reading; 5]>) {
+    pub fn weigh(&self, form: u32, burdens: &[f64]) -> (f64, SmallVec<Reading, 5>) {
         let form = &self.forms[form as usize];
         let mut readings = SmallVec::new();
         for (log_probability, errors) in of(&self.readings, &form.readings) {

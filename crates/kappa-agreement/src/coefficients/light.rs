@@ -2,7 +2,7 @@
 
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::agreement::Figures;
 use super::distance::weighted;
@@ -209,7 +209,7 @@ impl<'a> Comparer<'a> {
     }
 }
 
-type ByLabel<T> = SmallVec<[T; 16]>;
+type ByLabel<T> = SmallVec<T, 16>;
 
 /// One rater's shares of the labels, with a list of those used, which may be few of a long scale.
 struct Margin {
@@ -220,7 +220,7 @@ struct Margin {
 impl Margin {
     fn new(size: usize) -> Self {
         Self {
-            shares: smallvec![0.0; size],
+            shares: smallvec::from_elem(0.0, size),
             used: SmallVec::new(),
         }
     }
@@ -234,7 +234,7 @@ impl Margin {
 
     /// For each label that this rater used, its mean distance to the other's labels.
     fn distances(&self, other: &Self, matrix: &WeightMatrix) -> ByLabel<f64> {
-        let mut distances: ByLabel<f64> = smallvec![0.0; matrix.size()];
+        let mut distances: ByLabel<f64> = smallvec::from_elem(0.0, matrix.size());
         for &own in &self.used {
             distances[own] = other
                 .used

@@ -69,7 +69,7 @@ impl BarkRates {
             BARK_BANDS,
             |signal, first, rows| {
                 let mut buffers = self.spectrum.buffers();
-                for (index, row) in rows.chunks_exact_mut(BARK_BANDS).enumerate() {
+                for (index, row) in rows.as_chunks_mut::<BARK_BANDS>().0.iter_mut().enumerate() {
                     let frame = self.spectrum.framer.frame(signal, first + index);
                     self.bands
                         .apply(self.spectrum.power(frame, &mut buffers), row);

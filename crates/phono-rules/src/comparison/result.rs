@@ -26,7 +26,7 @@ pub struct Comparison {
     assessed: bool,
     strict: bool,
     pub(super) alignment: Alignment,
-    errors: SmallVec<[Edit; 3]>,
+    errors: SmallVec<Edit, 3>,
     forgiven: Vec<Forgiven>,
 }
 
@@ -206,7 +206,7 @@ struct Unchecked {
     assessed: bool,
     strict: bool,
     alignment: Alignment,
-    errors: SmallVec<[Edit; 3]>,
+    errors: SmallVec<Edit, 3>,
     forgiven: Vec<Forgiven>,
 }
 

@@ -33,7 +33,7 @@ pub struct Slot {
     vocabulary: Vocabulary,
     probabilities: Vec<f32>,
     /// The sounds that are no error here.
-    correct: SmallVec<[u16; 8]>,
+    correct: SmallVec<u16, 8>,
 }
 
 impl Slot {
@@ -151,7 +151,7 @@ pub(super) fn forgive(
         };
         let rival = others().map(|own| *own.1).fold(0.0, f32::max);
         let least = NEGLIGIBLE * rival.min(slot.probabilities[expected]);
-        let (mut correct, mut forgiven) = (SmallVec::from_elem(expected as u16, 1), 0.0_f64);
+        let (mut correct, mut forgiven) = (SmallVec::from([expected as u16]), 0.0_f64);
         for (sound, &probability) in others().filter(|own| *own.1 >= least && !policy.is_strict()) {
             let said = slot.vocabulary.0.sounds[sound];
             if change(slot, std::mem::replace(&mut current, said), said) {

@@ -136,7 +136,7 @@ impl BuiltIn for Packed {
         None
     }
 
-    fn sounding_like(&self, phonemes: &[Phoneme]) -> SmallVec<[usize; 2]> {
+    fn sounding_like(&self, phonemes: &[Phoneme]) -> SmallVec<usize, 2> {
         let compare = |packed: &[u8; 3]| {
             let pronunciation = &self.entry(number(packed) >> 3).accepted[number(packed) & 7];
             let own = pronunciation.phones().map(|phone| phone.nearest_english());

@@ -33,7 +33,7 @@ pub(super) fn read(
         |symbol: char| symbol.is_whitespace() || (symbol == '_' && notation != Notation::Xsampa);
     let separated = text.trim().contains(is_separator);
     let mut scanner = Scanner::default();
-    let mut pieces: SmallVec<[Piece; 16]> = SmallVec::new();
+    let mut pieces: SmallVec<Piece, 16> = SmallVec::new();
     for span in tokens(text, is_separator) {
         let token = &text[span.clone()];
         // By itself, each of these is likelier to be a word.

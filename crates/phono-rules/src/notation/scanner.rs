@@ -31,7 +31,7 @@ pub(super) enum Link {
 /// Turns symbols into units.
 #[derive(Default)]
 pub(super) struct Scanner {
-    pub units: SmallVec<[Unit; 16]>,
+    pub units: SmallVec<Unit, 16>,
     /// Whether a diacritic would attach to the last unit.
     open: bool,
     /// Whether a boundary stands after the last unit.
@@ -39,7 +39,7 @@ pub(super) struct Scanner {
     tie: Option<Range<usize>>,
     /// A stress mark that awaits its letter.
     pub stress: Option<(Stress, Range<usize>)>,
-    prefixes: SmallVec<[(Diacritic, Range<usize>); 1]>,
+    prefixes: SmallVec<(Diacritic, Range<usize>), 1>,
 }
 
 impl Scanner {
@@ -79,7 +79,7 @@ impl Scanner {
             }
             let (symbols, length) =
                 respelled.unwrap_or((&token[at..at + typed.len_utf8()], typed.len_utf8()));
-            let mut proper: SmallVec<[char; 4]> = SmallVec::new();
+            let mut proper: SmallVec<char, 4> = SmallVec::new();
             symbols
                 .chars()
                 .for_each(|symbol| lookalike::respell(symbol, |symbol| proper.push(symbol)));

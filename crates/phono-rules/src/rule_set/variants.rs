@@ -50,7 +50,7 @@ impl Slot {
 }
 
 /// The slots that depart from their first choice, each as its rank by regret and its choice.
-type Departures = SmallVec<[(usize, usize); 4]>;
+type Departures = SmallVec<(usize, usize), 4>;
 
 impl RuleSet {
     /// Up to `limit` mispronunciations of a word, the most probable first.

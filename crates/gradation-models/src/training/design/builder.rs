@@ -58,7 +58,7 @@ struct Builder<'a, 'p> {
     is_evidence: Vec<bool>,
     words: FxHashMap<Shape, u32>,
     errors: FxHashMap<ErrorKey, u32>,
-    forms: FxHashMap<(u32, SmallVec<[u32; 4]>), u32>,
+    forms: FxHashMap<(u32, SmallVec<u32, 4>), u32>,
     /// For each unit, how often it is a word or an error of a best hypothesis.
     uses: Vec<u32>,
 }
@@ -132,7 +132,7 @@ impl<'a> Builder<'a, '_> {
         let shape = Shape::of(&accepted[findings.placement.accepted]);
         let word = self.word_unit(&shape);
         self.uses[word as usize] += 1;
-        let mut units = SmallVec::<[u32; 4]>::new();
+        let mut units = SmallVec::<u32, 4>::new();
         for error in &findings.errors {
             units.push(if error.accepted == findings.placement.accepted {
                 self.error_unit(&accepted[error.accepted], &shape, word, error)
