@@ -45,7 +45,7 @@ impl PosteriorOptions {
     }
 
     /// The folder that was named, if one was.
-    pub fn folder(&self, notations: NotationOptions) -> Result<Option<Recordings>> {
+    pub fn folder(&self, notations: NotationOptions) -> Result<Option<Recordings<'static>>> {
         let Some(folder) = &self.posteriors else {
             return Ok(None);
         };
@@ -71,7 +71,7 @@ impl PosteriorOptions {
         self.open(folder, notations)?.read_file(path).map(Some)
     }
 
-    fn open(&self, folder: &Path, notations: NotationOptions) -> Result<Recordings> {
+    fn open(&self, folder: &Path, notations: NotationOptions) -> Result<Recordings<'static>> {
         let path = folder.join("vocab.json");
         let read = |text: &str| {
             Vocabulary::new(tokens(text)?, notations.heard()).map_err(|error| match &error {
@@ -79,11 +79,12 @@ impl PosteriorOptions {
                 _ => error.into(),
             })
         };
-        Ok(Recordings {
-            folder: folder.to_owned(),
-            vocabulary: read(&read_text(&path)?).with_context(|| path.display().to_string())?,
-            frame_seconds: self.frame_ms / 1000.0,
-        })
+        let vocabulary = read(&read_text(&path)?).with_context(|| path.display().to_string())?;
+        let frame_seconds = self.frame_ms / 1000.0;
+        Ok(Recordings::new(folder, "npy", move |path| {
+            let (values, shape) = read_matrix(path)?;
+            Ok(Posteriors::new(&values, shape, &vocabulary)?.with_frame_seconds(frame_seconds)?)
+        }))
     }
 }
 
@@ -114,32 +115,41 @@ fn tokens(json: &str) -> Result<Vec<String>> {
     columns.into_iter().enumerate().map(check).collect()
 }
 
-/// A folder of posteriors.
-#[derive(Debug, Clone)]
-pub struct Recordings {
+type Reader<'a> = dyn Fn(&Path) -> Result<Posteriors> + 'a;
+
+/// A folder with a file for each utterance, which gives its posteriors.
+pub struct Recordings<'a> {
     folder: PathBuf,
-    vocabulary: Vocabulary,
-    frame_seconds: f64,
+    extension: &'a str,
+    read: Box<Reader<'a>>,
 }
 
-impl Recordings {
-    /// Where an utterance's matrix is.
-    pub fn path(&self, utterance: &str) -> PathBuf {
-        self.folder.join(format!("{utterance}.npy"))
+impl<'a> Recordings<'a> {
+    /// The files `UTTERANCE.extension`, and how to read one.
+    pub fn new(
+        folder: &Path,
+        extension: &'a str,
+        read: impl Fn(&Path) -> Result<Posteriors> + 'a,
+    ) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            extension,
+            read: Box::new(read),
+        }
     }
 
-    /// Reads an utterance's matrix.
+    /// Where an utterance's file is.
+    pub fn path(&self, utterance: &str) -> PathBuf {
+        self.folder.join(format!("{utterance}.{}", self.extension))
+    }
+
+    /// An utterance's posteriors.
     pub fn read(&self, utterance: &str) -> Result<Posteriors> {
         self.read_file(&self.path(utterance))
     }
 
     fn read_file(&self, path: &Path) -> Result<Posteriors> {
-        let read = || {
-            let (values, shape) = read_matrix(path)?;
-            let posteriors = Posteriors::new(&values, shape, &self.vocabulary)?;
-            anyhow::Ok(posteriors.with_frame_seconds(self.frame_seconds)?)
-        };
-        read().with_context(|| path.display().to_string())
+        (self.read)(path).with_context(|| path.display().to_string())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a sentences table, and gathers the rows of a words table into sentences.
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gradation_models::{Sentence, Word};
 use phono_rules::{Comparer, Lexicon, PromptWord};
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use crate::options::NotationOptions;
 use crate::posteriors::Recordings;
 use crate::progress::Progress;
 use crate::speech::SpeechColumns;
-use crate::table::Table;
+use crate::table::{Column, Row, Rows, Table};
 use crate::words::NOT_WITH_HYPOTHESES;
 
 /// One reading of a prompt.
@@ -20,6 +20,8 @@ pub struct Utterance {
     pub name: String,
     /// Who spoke.
     pub speaker: Option<String>,
+    /// Its prompt, if that was given as text.
+    pub text: Option<String>,
     /// Its words, or why it cannot be read.
     pub sentence: Result<Sentence>,
 }
@@ -34,19 +36,26 @@ impl Utterance {
             sentence: sentence.map(named),
             name,
             speaker,
+            text: None,
+        }
+    }
+
+    fn with_text(self, text: String) -> Self {
+        Self {
+            text: Some(text),
+            ..self
         }
     }
 }
 
 /// Where the speech of a table is, and how to find words in it.
-#[derive(Debug)]
 pub struct Source<'a> {
     /// How phones are written.
     pub notations: NotationOptions,
     /// The comparer of the predictor that will grade the words.
     pub comparer: Comparer,
     /// Posteriors, which stand in for `heard`.
-    pub recordings: Option<&'a Recordings>,
+    pub recordings: Option<&'a Recordings<'a>>,
 }
 
 /// Whether a table has a `text` for each row, and no `canonical`.
@@ -61,86 +70,132 @@ impl Source<'_> {
         &self,
         table: &Table,
         lexicon: &Lexicon,
-        mut hypotheses: Option<&mut Hypotheses>,
+        hypotheses: Option<&mut Hypotheses>,
         also_required: &[&str],
     ) -> Result<Vec<Utterance>> {
-        let speech = if self.recordings.is_some() {
-            "utterance"
-        } else {
-            "heard"
-        };
-        let mut rows = table.rows(&[&["text", speech], also_required].concat())?;
-        let (text, name, speaker) = (
-            rows.column("text")?,
-            rows.optional("utterance")?,
-            rows.optional("speaker")?,
-        );
-        let speech = self
-            .recordings
-            .is_none()
-            .then(|| SpeechColumns::new(&mut rows))
-            .transpose()?;
-        let (progress, lines) = (Progress::new("reading sentences"), table.line_count());
-        let (mut utterances, mut prompts) = (Vec::new(), Vec::new());
-        while let Some(row) = rows.next_unchecked() {
-            progress.set(row.line(), lines);
-            let id = name.map_or_else(
-                || Ok((utterances.len() + prompts.len() + 1).to_string()),
-                |own| row.id(own).map(Into::into),
-            );
-            let speaker = speaker
-                .map(|own| row.name(own).into_owned())
-                .filter(|own| !own.is_empty());
-            let checked = row
-                .check()
-                .and(id.as_ref().map(|_| ()).map_err(|error| anyhow!("{error}")));
-            let id = id.unwrap_or_default();
-            let Some(speech) = &speech else {
-                prompts.push((id, speaker, checked.map(|()| row.text(text).to_owned())));
-                continue;
-            };
-            let sentence = checked.and_then(|()| {
-                let mut heard = speech.read(&row, self.notations, &[])?;
-                if let Some(hypotheses) = &mut hypotheses {
-                    ensure!(!speech.has_measures(), row.error(NOT_WITH_HYPOTHESES));
-                    heard = hypotheses.heard(&id, heard.best())?.unwrap_or(heard);
-                }
-                Sentence::new(row.text(text), lexicon, heard, &self.comparer)
-                    .map_err(|error| row.error(error))
-            });
-            utterances.push(Utterance::new(id, speaker, sentence));
-        }
-        if let Some(recordings) = self.recordings {
-            let groups = group(prompts.iter().map(|own| &*own.0));
-            for (done, rows) in groups.iter().enumerate() {
-                progress.set(done, groups.len());
-                let (name, speaker, _) = &prompts[rows[0]];
-                let read = || {
-                    one_speaker(name, rows.iter().map(|&row| prompts[row].1.as_deref()))?;
-                    let texts = rows.iter().map(|&row| {
-                        prompts[row]
-                            .2
-                            .as_deref()
-                            .map_err(|error| anyhow!("{error}"))
-                    });
-                    let (text, posteriors) = (
-                        texts.collect::<Result<Vec<_>>>()?.join(" "),
-                        recordings.read(name)?,
-                    );
-                    Sentence::new(&text, lexicon, &posteriors, &self.comparer)
-                        .with_context(|| recordings.path(name).display().to_string())
-                };
-                utterances.push(Utterance::new(name.clone(), speaker.clone(), read()));
+        let rows = |speech| table.rows(&[&["text", speech], also_required].concat());
+        let progress = Progress::new("reading sentences");
+        let utterances = match self.recordings {
+            Some(recordings) => {
+                self.recorded(rows("utterance")?, lexicon, recordings, &progress)?
             }
-        }
+            None => {
+                let lines = table.line_count();
+                let progress = |row: &Row| progress.set(row.line(), lines);
+                self.transcribed(rows("heard")?, lexicon, hypotheses, progress)?
+            }
+        };
         if utterances.is_empty() {
             bail!("{} has no rows below its header", table.name());
         }
         Ok(utterances)
     }
+
+    /// Each row is an utterance.
+    fn transcribed(
+        &self,
+        mut rows: Rows,
+        lexicon: &Lexicon,
+        mut hypotheses: Option<&mut Hypotheses>,
+        progress: impl Fn(&Row),
+    ) -> Result<Vec<Utterance>> {
+        let (columns, speech) = (Columns::new(&mut rows)?, SpeechColumns::new(&mut rows)?);
+        let mut utterances = Vec::new();
+        while let Some(row) = rows.next_unchecked() {
+            progress(&row);
+            let prompt = columns.read(&row, utterances.len() + 1);
+            let sentence = prompt.checked.and_then(|()| {
+                let mut heard = speech.read(&row, self.notations, &[])?;
+                if let Some(hypotheses) = &mut hypotheses {
+                    ensure!(!speech.has_measures(), row.error(NOT_WITH_HYPOTHESES));
+                    heard = hypotheses
+                        .heard(&prompt.name, heard.best())?
+                        .unwrap_or(heard);
+                }
+                Sentence::new(&prompt.text, lexicon, heard, &self.comparer)
+                    .map_err(|error| row.error(error))
+            });
+            let utterance = Utterance::new(prompt.name, prompt.speaker, sentence);
+            utterances.push(utterance.with_text(prompt.text));
+        }
+        Ok(utterances)
+    }
+
+    /// The rows of one utterance, in order, are its prompt.
+    fn recorded(
+        &self,
+        mut rows: Rows,
+        lexicon: &Lexicon,
+        recordings: &Recordings,
+        progress: &Progress,
+    ) -> Result<Vec<Utterance>> {
+        let (columns, mut prompts) = (Columns::new(&mut rows)?, Vec::new());
+        while let Some(row) = rows.next_unchecked() {
+            prompts.push(columns.read(&row, prompts.len() + 1));
+        }
+        let groups = group(prompts.iter().map(|own| &own.name));
+        let utterance = |(done, rows): (usize, &Vec<usize>)| {
+            progress.set(done, groups.len());
+            let parts = || rows.iter().map(|&row| &prompts[row]);
+            let Prompt { name, speaker, .. } = &prompts[rows[0]];
+            let text = Vec::from_iter(parts().map(|own| &*own.text)).join(" ");
+            let read = || {
+                one_speaker(name, parts().map(|own| own.speaker.as_deref()))?;
+                if let Some(error) = parts().find_map(|own| own.checked.as_ref().err()) {
+                    bail!("{error}");
+                }
+                Sentence::new(&text, lexicon, &recordings.read(name)?, &self.comparer)
+                    .with_context(|| recordings.path(name).display().to_string())
+            };
+            Utterance::new(name.clone(), speaker.clone(), read()).with_text(text)
+        };
+        Ok(groups.iter().enumerate().map(utterance).collect())
+    }
 }
 
-impl Recordings {
+/// The columns of a sentences table, besides those of its speech.
+struct Columns {
+    text: Column,
+    name: Option<Column>,
+    speaker: Option<Column>,
+}
+
+/// A row of them.
+struct Prompt {
+    name: String,
+    speaker: Option<String>,
+    text: String,
+    /// Why the row cannot be used.
+    checked: Result<()>,
+}
+
+impl Columns {
+    fn new(rows: &mut Rows) -> Result<Self> {
+        Ok(Self {
+            text: rows.column("text")?,
+            name: rows.optional("utterance")?,
+            speaker: rows.optional("speaker")?,
+        })
+    }
+
+    /// Without ids, a row is named by its `number`.
+    fn read(&self, row: &Row, number: usize) -> Prompt {
+        let (name, checked) = match self.name.map(|own| row.id(own)) {
+            None => (number.to_string(), Ok(())),
+            Some(Ok(id)) => (id.into(), Ok(())),
+            Some(Err(error)) => (String::new(), Err(error)),
+        };
+        let speaker = self.speaker.map(|own| row.name(own).into_owned());
+        Prompt {
+            name,
+            speaker: speaker.filter(|own| !own.is_empty()),
+            text: row.text(self.text).to_owned(),
+            checked: row.check().and(checked),
+        }
+    }
+}
+
+impl Recordings<'_> {
     /// Finds the rows of each utterance in its posteriors, and gives their indices with it. A row is its
     /// utterance's id and its word, unless that could not be read.
     pub fn sentences(
@@ -150,7 +205,7 @@ impl Recordings {
     ) -> Vec<(Vec<usize>, Utterance)> {
         let (groups, progress) = (
             group(rows.iter().map(|row| row.0)),
-            Progress::new("reading posteriors"),
+            Progress::new("reading recordings"),
         );
         let total = groups.len();
         let find = |(done, indices): (usize, Vec<usize>)| {
@@ -212,7 +267,7 @@ fn one_speaker<'a>(utterance: &str, speakers: impl Iterator<Item = Option<&'a st
         .and_then(|first| Some((first, named.find(|&own| own != first)?)))
     {
         Some((first, second)) => bail!(
-            "the utterance `{utterance:.60}` is of both `{first:.60}` and `{second:.60}`, and has only one file of posteriors; give each its own id"
+            "the utterance `{utterance:.60}` is of both `{first:.60}` and `{second:.60}`, and has only one file; give each its own id"
         ),
         None => Ok(()),
     }

@@ -1,4 +1,4 @@
-//! Which letters of an English word spell which of its syllables.
+//! Which letters of an English word spell which of its phones and syllables.
 
 use std::ops::Range;
 
@@ -14,6 +14,34 @@ const UNWRITTEN_PHONE: u32 = 5;
 const ODD_LETTER: u32 = 8;
 
 impl Pronunciation {
+    /// The bytes of a word's spelling that stand for each phone. Silent letters are in no range, and a
+    /// letter that stands for two phones, such as the *x* of *box*, is in both.
+    ///
+    /// `None` for a number, and for a pronunciation that holds anything but phones.
+    ///
+    /// ```
+    /// use phono_rules::Pronunciation;
+    ///
+    /// let spans = "TH AO1 T S".parse::<Pronunciation>()?.spell_phones("thoughts").unwrap();
+    /// assert_eq!(Vec::from_iter(spans.into_iter().map(|span| &"thoughts"[span])), ["th", "ough", "t", "s"]);
+    /// assert_eq!("B AA1 K S".parse::<Pronunciation>()?.spell_phones("box").unwrap(), [0..1, 1..2, 2..3, 2..3]);
+    /// # Ok::<(), phono_rules::ParseError>(())
+    /// ```
+    pub fn spell_phones(&self, spelling: &str) -> Option<Vec<Range<usize>>> {
+        let (phonemes, letters) = self.beside(spelling)?;
+        let spans = align(&phonemes, &letters);
+        let shared = |(index, span): (usize, &Range<usize>)| {
+            let before = spans[..index].iter().rfind(|own| !own.is_empty());
+            let from_here = spans[index..].iter().find(|own| !own.is_empty());
+            let span = match before {
+                Some(before) if span.is_empty() && letters[before.end - 1] == 'x' => before,
+                _ => from_here.or(before)?,
+            };
+            Some(byte(spelling, span.start)..byte(spelling, span.end))
+        };
+        spans.iter().enumerate().map(shared).collect()
+    }
+
     /// Cuts a word's spelling into the letters of each of its [syllables](Self::syllables).
     ///
     /// `None` where some syllable has no letters of its own, as in a number or an abbreviation.
@@ -26,17 +54,7 @@ impl Pronunciation {
     /// # Ok::<(), phono_rules::ParseError>(())
     /// ```
     pub fn spell_syllables<'a>(&self, spelling: &'a str) -> Option<Vec<&'a str>> {
-        let phonemes: Vec<Phoneme> = self.phones().map(Phone::nearest_english).collect();
-        let letters: Vec<char> = spelling
-            .chars()
-            .map(|own| own.to_ascii_lowercase())
-            .collect();
-        if phonemes.len() != self.len()
-            || letters.len().max(self.len()) > LONGEST
-            || letters.iter().any(|letter| letter.is_numeric())
-        {
-            return None;
-        }
+        let (phonemes, letters) = self.beside(spelling)?;
         let spans = align(&phonemes, &letters);
         let syllables: Vec<_> = self.syllables().collect();
         let mut cuts = vec![0];
@@ -63,14 +81,8 @@ impl Pronunciation {
             });
         }
         cuts.push(letters.len());
-        let byte = |cut: usize| {
-            spelling
-                .char_indices()
-                .nth(cut)
-                .map_or(spelling.len(), |own| own.0)
-        };
         let part = |ends: &[usize]| {
-            let part = spelling.get(byte(ends[0])..byte(ends[1]))?;
+            let part = spelling.get(byte(spelling, ends[0])..byte(spelling, ends[1]))?;
             Some(part.trim_matches(['-', ' '])).filter(|part| !part.is_empty())
         };
         cuts.windows(2)
@@ -78,6 +90,22 @@ impl Pronunciation {
             .collect::<Option<Vec<_>>>()
             .filter(|_| !syllables.is_empty())
     }
+
+    /// The phonemes and the letters, if they can be aligned.
+    fn beside(&self, spelling: &str) -> Option<(Vec<Phoneme>, Vec<char>)> {
+        let phonemes = Vec::from_iter(self.phones().map(Phone::nearest_english));
+        let letters = Vec::from_iter(spelling.chars().map(|own| own.to_ascii_lowercase()));
+        let is_word = phonemes.len() == self.len()
+            && letters.len().max(self.len()) <= LONGEST
+            && !letters.iter().any(|letter| letter.is_numeric());
+        is_word.then_some((phonemes, letters))
+    }
+}
+
+/// Where the letter of this index starts.
+fn byte(spelling: &str, index: usize) -> usize {
+    let letter = spelling.char_indices().nth(index);
+    letter.map_or(spelling.len(), |own| own.0)
 }
 
 fn is_vowel(letter: char) -> bool {

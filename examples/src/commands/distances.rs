@@ -2,7 +2,6 @@
 
 mod report;
 pub mod segments;
-pub mod wav;
 
 use std::io::Write;
 use std::path::PathBuf;

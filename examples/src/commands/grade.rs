@@ -1,9 +1,6 @@
 //! The `grade` program.
 
 mod input;
-mod json;
-mod sheet;
-mod text;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -15,13 +12,12 @@ use clap::builder::ArgPredicate;
 use gradation_models::{ContextLevel, DistanceGrader, Grader, Heard, Model, Predictor};
 use phono_rules::Policy;
 
+use crate::grading::{Job, OutputOptions};
 use crate::model_file::{ProfileOption, check_profile, read_model};
 use crate::options::NotationOptions;
 use crate::posteriors::PosteriorOptions;
-use crate::program::note;
 use crate::prompt::{self, PromptOptions};
 use crate::speech::Said;
-use input::Job;
 
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
 /// practise first.
@@ -73,8 +69,7 @@ pub struct Args {
         long,
         value_name = "LEVEL",
         default_value_t,
-        default_value_if("posteriors", ArgPredicate::IsPresent, "utterance"),
-        default_value_if("profile", ArgPredicate::IsPresent, "utterance")
+        default_value_ifs = ["posteriors", "profile"].map(|own| (own, ArgPredicate::IsPresent, "utterance"))
     )]
     context: ContextLevel,
     #[command(flatten)]
@@ -84,12 +79,8 @@ pub struct Args {
     /// before it
     #[arg(long)]
     policy: Option<Policy>,
-    /// The most priorities to give
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    top: usize,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: OutputOptions,
 }
 
 impl Args {
@@ -113,6 +104,13 @@ impl Args {
 
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
+    let inputs = [&args.words, &args.lexicon, &args.model, &args.hypotheses];
+    let posteriors = [&args.posteriors.posteriors, &args.posteriors.vocabulary()];
+    let inputs = inputs
+        .into_iter()
+        .chain(posteriors)
+        .chain([&args.profile.profile]);
+    args.output.check(inputs.flatten())?;
     let (mut model, profile) = (choose_model(args)?, args.profile.read()?);
     if let Some(profile) = profile.clone() {
         model = Grader::try_from(model)
@@ -121,33 +119,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
             .into();
     }
     let lexicon = prompt::read_lexicon(args.lexicon.as_deref(), args.notations)?;
-    let feedback = prompt::feedback(
-        &lexicon,
-        args.hypotheses.is_none() || args.lexicon.is_some(),
-    )
-    .with_limit(args.top);
+    let names_other_words = args.hypotheses.is_none() || args.lexicon.is_some();
     let job = Job {
-        args,
         model: &model,
         lexicon: &lexicon,
-        feedback: &feedback,
+        feedback: prompt::feedback(&lexicon, names_other_words).with_limit(args.output.top),
+        notations: args.notations,
+        context: args.context,
     };
-    let sheet = job.grade()?;
+    let sheet = input::grade(args, &job)?;
     check_profile(profile.as_ref(), sheet.graded().map(|graded| graded.0))?;
-    if args.json {
-        json::write(&sheet, &model, args.context, &feedback, out)?;
-    } else {
-        text::write(&sheet, sheet::own_scale(&model), &feedback, out)?;
-    }
-    let mut unread = sheet.unread();
-    let Some(first) = unread.next() else {
-        return Ok(ExitCode::SUCCESS);
-    };
-    note(format_args!(
-        "{} row(s) could not be graded; the first: {first}",
-        1 + unread.count()
-    ));
-    Ok(ExitCode::FAILURE)
+    args.output.write(&sheet, &job, &|_| None, out)
 }
 
 fn choose_model(args: &Args) -> Result<Model> {

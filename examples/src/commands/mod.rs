@@ -7,5 +7,7 @@ pub mod distances;
 pub mod evaluate;
 pub mod grade;
 pub mod import;
+#[cfg(feature = "listen")]
+pub mod listen;
 pub mod raters;
 pub mod train;

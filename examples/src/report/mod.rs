@@ -15,9 +15,11 @@ mod chart;
 mod heat_map;
 mod scatter;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use bars::{Bar, bar_chart};
@@ -26,7 +28,7 @@ pub use heat_map::HeatMap;
 pub use scatter::{Point, Scatter};
 
 use crate::output::{Section, TextTable, plain};
-use crate::save::write_file;
+use crate::save::{check_target, write_file};
 
 /// A longer table is cut, so that the page stays quick to open.
 const MAX_TABLE_ROWS: usize = 2000;
@@ -47,7 +49,8 @@ impl Report {
         }
     }
 
-    fn push(&mut self, block: Markup) -> &mut Self {
+    /// Adds any markup.
+    pub(crate) fn push(&mut self, block: Markup) -> &mut Self {
         self.blocks.push(block);
         self
     }
@@ -127,6 +130,22 @@ impl Report {
     pub fn save(&self, path: &Path) -> Result<()> {
         write_file(path, self.to_html())
     }
+}
+
+/// As [`check_target`], and refuses to replace a file that is no page, such as a recording.
+pub fn check_page(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    check_target(path, inputs)?;
+    if path.is_file() {
+        let mut start = Vec::new();
+        let file = File::open(path).with_context(|| path.display().to_string())?;
+        file.take(DOCTYPE.0.len() as u64).read_to_end(&mut start)?;
+        ensure!(
+            start.is_empty() || start == DOCTYPE.0.as_bytes(),
+            "{} is no report, and would be overwritten; choose another name",
+            path.display()
+        );
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::fs;
 
 use audioadapter_buffers::direct::InterleavedSlice;
-use capt_examples::commands::distances::wav::{MAX_WAV_SAMPLES, Wav};
+use capt_examples::wav::{MAX_WAV_SAMPLES, Wav};
 use perceptual_distance::{DistanceTable, Phoneme};
 use tempfile::TempDir;
 use waveadapter::SampleFormat;

@@ -7,6 +7,7 @@ mod grade;
 mod grader_accuracy;
 mod import;
 mod learners;
+mod page;
 mod recogniser_accuracy;
 mod recognisers;
 mod saved_forms;

@@ -10,11 +10,11 @@ use perceptual_distance::audio::{
 };
 use phono_rules::{Notation, ParseError, Phone};
 
-use super::wav::Wav;
 use crate::names::look_alike;
 use crate::program::note;
 use crate::progress::Progress;
 use crate::table::{Table, error_at};
+use crate::wav::Wav;
 
 #[derive(Debug)]
 struct Labelled {

@@ -1,7 +1,7 @@
 //! WAV files of 8- to 32-bit integers, floats, A-law or μ-law, with any number of channels.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -18,8 +18,8 @@ const LEAST_MIXED_POWER: f64 = 0.01;
 const BLOCK: usize = 1 << 16;
 
 /// A WAV file whose header has been read.
-pub struct Wav {
-    reader: WavReader<BufReader<File>>,
+pub struct Wav<R: Read + Seek = BufReader<File>> {
+    reader: WavReader<R>,
     /// The samples in each channel.
     length: usize,
 }
@@ -28,16 +28,24 @@ impl Wav {
     /// Reads the header.
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        ensure!(metadata.is_file(), "it is not a file");
-        let reader = WavReader::new(BufReader::with_capacity(BLOCK, file))
+        ensure!(file.metadata()?.is_file(), "it is not a file");
+        Self::new(BufReader::with_capacity(BLOCK, file))
+    }
+}
+
+impl<R: Read + Seek> Wav<R> {
+    /// The same, from a file's bytes.
+    pub fn new(mut source: R) -> Result<Self> {
+        let size = source.seek(SeekFrom::End(0))?;
+        source.rewind()?;
+        let reader = WavReader::new(source)
             .map_err(|cause| anyhow!("it is not an intact WAV file ({cause})"))?;
         ensure!(
             reader.sample_format().is_some() && reader.channels() > 0,
             "its samples are compressed or of an unknown kind; save it as 16-bit PCM"
         );
         // A file that was written to a pipe declares the greatest length there is.
-        let bytes = metadata.len().saturating_sub(reader.params().data_offset);
+        let bytes = size.saturating_sub(reader.params().data_offset);
         let length = (bytes / reader.params().frame_bytes() as u64).min(reader.frames() as u64);
         ensure!(
             length <= MAX_WAV_SAMPLES,
@@ -52,6 +60,11 @@ impl Wav {
     /// Samples a second.
     pub fn rate(&self) -> u32 {
         self.reader.params().fmt.sample_rate
+    }
+
+    /// How long it lasts.
+    pub fn seconds(&self) -> f64 {
+        self.length as f64 / f64::from(self.rate())
     }
 
     /// The mean of the channels, where full scale is 1.

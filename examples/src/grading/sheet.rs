@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::sentences::group;
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     pub lines: Vec<Line>,
     pub utterances: Vec<Whole>,
     pub extra: Vec<Extra>,
@@ -24,7 +24,7 @@ pub(super) struct Sheet {
     pub experts: Vec<f64>,
 }
 
-pub(super) struct Line {
+pub(crate) struct Line {
     pub item: Box<str>,
     /// Why the word cannot be graded, or what became of it. A skipped word has no `Word`.
     pub verdict: Result<Verdict, String>,
@@ -33,7 +33,7 @@ pub(super) struct Line {
 
 /// What is known of a word that was looked for in a sentence.
 #[derive(Default)]
-pub(super) struct Found {
+pub(crate) struct Found {
     pub utterance: Option<String>,
     pub speaker: Option<String>,
     pub spelling: String,
@@ -42,20 +42,27 @@ pub(super) struct Found {
     pub span: Range<usize>,
     pub seconds: Option<Range<f64>>,
     pub phones: Vec<GradedPhone>,
+    /// Its index among the sheet's utterances.
+    pub whole: Option<usize>,
+    /// Whether its grade is withheld, since the utterance was no attempt at the prompt.
+    pub is_withheld: bool,
 }
 
 /// One utterance, summed up.
 #[derive(Serialize)]
-pub(super) struct Whole {
+pub(crate) struct Whole {
     pub utterance: Option<String>,
     pub speaker: Option<String>,
     pub score: Option<f64>,
     #[serde(flatten)]
     pub summary: Summary,
+    /// Its prompt, if that was given as text.
+    #[serde(skip)]
+    pub text: Option<String>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Extra {
+pub(crate) struct Extra {
     pub utterance: Option<String>,
     /// How many words come before it.
     pub position: usize,
@@ -63,7 +70,7 @@ pub(super) struct Extra {
 }
 
 /// The scale that the model's users rate on, unless that is the grades themselves.
-pub(super) fn own_scale(model: &Model) -> Option<RatingScale> {
+pub(crate) fn own_scale(model: &Model) -> Option<RatingScale> {
     match model {
         Model::Default(grader) => {
             Some(grader.scale()).filter(|&scale| scale != RatingScale::GRADES)
@@ -73,7 +80,7 @@ pub(super) fn own_scale(model: &Model) -> Option<RatingScale> {
 }
 
 /// One speaker's words, summed up.
-pub(super) struct Learner<'a> {
+pub(crate) struct Learner<'a> {
     pub speaker: &'a str,
     pub tally: Tally,
     pub priorities: Vec<Priority>,
@@ -114,7 +121,7 @@ impl Line {
             .map_or_else(|| self.word()?.utterance(), |own| own.utterance.as_deref())
     }
 
-    fn speaker(&self) -> Option<&str> {
+    pub fn speaker(&self) -> Option<&str> {
         self.found
             .as_ref()
             .map_or_else(|| self.word()?.speaker(), |own| own.speaker.as_deref())
@@ -139,6 +146,9 @@ impl Line {
     /// Why a word that was read has no prediction.
     pub fn reason(&self) -> Option<String> {
         match &self.verdict {
+            Ok(_) if self.found.as_ref().is_some_and(|own| own.is_withheld) => {
+                Some("no attempt".to_owned())
+            }
             Ok(Verdict::Abstained(_, reason)) => Some(reason.to_string()),
             Ok(Verdict::Skipped) => Some("skipped".to_owned()),
             Ok(Verdict::Unknown) => Some("not in the lexicon".to_owned()),
@@ -209,6 +219,7 @@ impl Sheet {
                 speaker: named[indices[0]].speaker().map(str::to_owned),
                 score: tally(own()).score(),
                 summary: Summary::of(own().flat_map(|line| &line.verdict)),
+                text: None,
             }
         };
         let groups = group(named.iter().map(|line| (line.speaker(), line.utterance())));
@@ -224,6 +235,7 @@ impl Sheet {
         &mut self,
         utterance: Option<String>,
         speaker: Option<String>,
+        text: Option<String>,
         sentence: GradedSentence,
     ) -> Vec<Line> {
         self.extra.extend(sentence.extra.iter().map(|extra| Extra {
@@ -236,7 +248,9 @@ impl Sheet {
             speaker: speaker.clone(),
             score: sentence.score(),
             summary: sentence.summary,
+            text,
         });
+        let whole = Some(self.utterances.len() - 1);
         let lines = sentence.words.into_iter().map(|word| Line {
             item: word.spelling.as_str().into(),
             verdict: Ok(word.verdict),
@@ -248,9 +262,37 @@ impl Sheet {
                 span: word.span,
                 seconds: word.seconds,
                 phones: word.phones,
+                whole,
+                is_withheld: false,
             })),
         });
         lines.collect()
+    }
+
+    /// Takes back the grades of each utterance that was no attempt at its prompt.
+    #[cfg(feature = "listen")]
+    pub fn withhold_non_attempts(&mut self) {
+        for line in &mut self.lines {
+            if let (Some(found), Ok(verdict)) = (&mut line.found, &mut line.verdict)
+                && found
+                    .whole
+                    .is_some_and(|own| !self.utterances[own].summary.on_prompt)
+            {
+                *verdict = Verdict::Unknown;
+                (found.is_withheld, found.span, found.seconds) = (true, 0..0, None);
+                found.phones.clear();
+            }
+        }
+        for whole in self
+            .utterances
+            .iter_mut()
+            .filter(|own| !own.summary.on_prompt)
+        {
+            let summary = &mut whole.summary;
+            (whole.score, summary.accuracy, summary.fluency) = (None, None, None);
+            summary.completeness = Some(0.0);
+            self.extra.retain(|own| own.utterance != whole.utterance);
+        }
     }
 
     /// The mean score.

@@ -7,6 +7,7 @@ use gradation_models::{
     Feedback, Grade, GradedError, Mitigation, Occurrence, RatingScale, Verdict,
 };
 
+use super::NO_ATTEMPT;
 use super::sheet::Sheet;
 use crate::output::{TextTable, decimal, plain};
 
@@ -127,6 +128,9 @@ pub(super) fn write(
             ]);
         }
         writeln!(out, "{table}")?;
+    }
+    if sheet.score().is_none() && sheet.utterances.iter().any(|own| !own.summary.on_prompt) {
+        return Ok(writeln!(out, "{NO_ATTEMPT}")?);
     }
     writeln!(
         out,
