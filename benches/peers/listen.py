@@ -24,6 +24,8 @@ def record(folder: Path, lengths: list[int]) -> Path:
     # With just these margins, `listen` neither cuts silence nor adds any, so both sides do the same work.
     second = form.framerate * form.sampwidth
     speech, margin = sound[second : 2 * second], bytes(3 * second // 10)
+    # The last frame reaches 80 samples further, and `listen` would drop a part of a frame.
+    overlap = bytes(80 * form.sampwidth)
     for number, seconds in enumerate(lengths):
         with wave.open(str(folder / f"{number}.wav"), "wb") as out:
             out.setparams(form)
@@ -31,6 +33,7 @@ def record(folder: Path, lengths: list[int]) -> Path:
                 margin
                 + (speech * seconds)[: seconds * second - 2 * len(margin)]
                 + margin
+                + overlap
             )
     rows = "".join(f"{number},{PROMPT}\n" for number in range(len(lengths)))
     (folder / "prompts.csv").write_text("utterance,text\n" + rows)

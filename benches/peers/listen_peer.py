@@ -13,13 +13,14 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import safe_open
-from transformers import Wav2Vec2FeatureExtractor, Wav2Vec2Model
+from transformers import Wav2Vec2FeatureExtractor, Wav2Vec2Model, logging
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MODEL = "facebook/wav2vec2-base-960h"
 
 
 def main(folder: Path) -> None:
+    logging.set_verbosity_error()
     sys.path.append(str(EXAMPLES / "training"))
     with safe_open(EXAMPLES / "data/listen/head.safetensors", "pt") as file:
         layers = json.loads(file.metadata()["layers"])
