@@ -22,9 +22,9 @@ pub mod prelude {
     };
     #[cfg(feature = "gradation-models")]
     pub use gradation_models::{
-        Background, ContextLevel, Example, Feedback, Fit, Grade, GradedSentence, Grader,
-        GraderParams, Heard, Model, Prediction, Predictor, Profile, RatingScale, Sentence, Tally,
-        Verdict, Word, predict_all,
+        Background, ContextLevel, Example, Exercises, Feedback, Fit, Grade, GradedSentence, Grader,
+        GraderParams, Heard, Model, Prediction, Predictor, Profile, Progress, RatingScale,
+        Sentence, Tally, Verdict, Word, predict_all,
     };
     #[cfg(feature = "kappa-agreement")]
     pub use kappa_agreement::{Ratings, Scale, Weights};

@@ -9,9 +9,11 @@ mod severity;
 mod grading;
 
 mod feedback;
+mod progress;
 
 // Where models come from, and what all stages share.
 mod error;
+mod label;
 mod model;
 mod paper;
 mod parallel;
@@ -21,7 +23,10 @@ mod training;
 pub use belief::profile::Profile;
 pub use error::{Abstention, Error};
 pub use evidence::{Heard, Hypothesis, Input, Mitigation, Sentence, Speech, Word};
-pub use feedback::{Contrast, Feedback, Occurrence, Position, Priority, StressAdvice};
+pub use feedback::{
+    Contrast, Exercise, Exercises, Feedback, Highlight, MinimalPair, Occurrence, Position,
+    PracticeWord, Priority, SilentLetters, StressAdvice, key_word,
+};
 pub use grading::by_distance::DistanceGrader;
 pub use grading::context::{Context, ContextLevel, Tally};
 pub use grading::grader::Grader;
@@ -32,6 +37,7 @@ pub use grading::sentence::{Background, GradedSentence, SentenceWord, Verdict};
 pub use grading::summary::Summary;
 pub use model::Model;
 pub use paper::{LinearRegression, Lookup, MaximumRule, RuleSolution, RuleSystem};
+pub use progress::{Progress, Standing, Trend};
 pub use scale::{Grade, Probability, RatingScale, Thresholds};
 pub use severity::features::Ingredient;
 pub use severity::weights::Evidence;

@@ -40,6 +40,7 @@ pub use rule_set::{
     GeneralRule, MAX_VARIANTS, MAX_WORD_PHONES, Network, OpenFst, Pattern, RuleSet, RuleSetError,
     Variant,
 };
+pub use spelling::Letters;
 pub use syllable::Syllable;
 pub use utterance::{
     ExtraSpeech, MAX_PROMPT_PHONES, MAX_WORDS, Reading, Segmentation, Utterance, UtteranceWord,

@@ -1,50 +1,175 @@
 //! Which letters of an English word spell which of its phones and syllables.
 
+mod graphemes;
+mod search;
+
 use std::ops::Range;
 
-use crate::Phoneme::{self, *};
-use crate::{Phone, Pronunciation};
+use smallvec::SmallVec;
+use unicode_normalization::char::{decompose_compatible, is_combining_mark};
+
+use crate::Phoneme::*;
+use crate::{Phone, Pronunciation, Segment};
 
 /// No English word is longer, and the search takes time in proportion to letters × phones.
 const LONGEST: usize = 64;
 
-// What an alignment of letters and phones pays for each irregularity.
-const SILENT_LETTER: u32 = 4;
-const UNWRITTEN_PHONE: u32 = 5;
-const ODD_LETTER: u32 = 8;
+/// A word's letters, aligned with its phones. Places are bytes of the spelling.
+///
+/// A letter that stands for two phones, such as the *x* of *box*, belongs to both. A doubled letter or
+/// a digraph is one unit, and a letter that belongs to no phone is [silent](Self::silent).
+///
+/// ```
+/// use phono_rules::{Letters, Pronunciation};
+///
+/// let word = "Knight's";
+/// let letters = Letters::new(word, &"N AY1 T S".parse::<Pronunciation>()?).unwrap();
+/// assert_eq!(Vec::from_iter(letters.phones().map(|bytes| &word[bytes])), ["n", "i", "t", "s"]);
+/// assert_eq!(Vec::from_iter(letters.silent().map(|bytes| &word[bytes])), ["K", "gh"]);
+/// # Ok::<(), phono_rules::ParseError>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Letters {
+    /// In lower case and without accents. A letter of another alphabet is `?`.
+    plain: SmallVec<u8, 16>,
+    /// The bytes of each of those.
+    places: SmallVec<Range<usize>, 12>,
+    /// The indices of each phone's letters.
+    spans: search::Spans,
+    is_regular: bool,
+}
 
-impl Pronunciation {
-    /// The bytes of a word's spelling that stand for each phone. Silent letters are in no range, and a
-    /// letter that stands for two phones, such as the *x* of *box*, is in both.
+impl Letters {
+    /// Aligns a spelling with its phones, from any English lexicon.
     ///
-    /// `None` for a number, and for a pronunciation that holds anything but phones.
-    ///
-    /// ```
-    /// use phono_rules::Pronunciation;
-    ///
-    /// let spans = "TH AO1 T S".parse::<Pronunciation>()?.spell_phones("thoughts").unwrap();
-    /// assert_eq!(Vec::from_iter(spans.into_iter().map(|span| &"thoughts"[span])), ["th", "ough", "t", "s"]);
-    /// assert_eq!("B AA1 K S".parse::<Pronunciation>()?.spell_phones("box").unwrap(), [0..1, 1..2, 2..3, 2..3]);
-    /// # Ok::<(), phono_rules::ParseError>(())
-    /// ```
-    pub fn spell_phones(&self, spelling: &str) -> Option<Vec<Range<usize>>> {
-        let (phonemes, letters) = self.beside(spelling)?;
-        let spans = align(&phonemes, &letters);
-        let shared = |(index, span): (usize, &Range<usize>)| {
-            let before = spans[..index].iter().rfind(|own| !own.is_empty());
-            let from_here = spans[index..].iter().find(|own| !own.is_empty());
-            let span = match before {
-                Some(before) if span.is_empty() && letters[before.end - 1] == 'x' => before,
-                _ => from_here.or(before)?,
-            };
-            Some(byte(spelling, span.start)..byte(spelling, span.end))
-        };
-        spans.iter().enumerate().map(shared).collect()
+    /// `None` for a number, for a word without Latin letters or with more than 64 letters or phones, and
+    /// for a pronunciation that is empty or holds anything but phones.
+    pub fn new(spelling: &str, phones: &[Segment]) -> Option<Self> {
+        if phones.is_empty() || phones.len() > LONGEST {
+            return None;
+        }
+        let phones = phones.iter().map(|own| own.phone());
+        let phones: SmallVec<Phone, 16> = phones.collect::<Option<_>>()?;
+        let (mut plain, mut places) = (SmallVec::new(), SmallVec::<Range<usize>, 12>::new());
+        for (start, symbol) in spelling.char_indices() {
+            let place = start..start + symbol.len_utf8();
+            if symbol.is_numeric() || plain.len() > LONGEST {
+                return None;
+            }
+            decompose_compatible(symbol, |part| {
+                if is_combining_mark(part) {
+                    places
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|last| last.end = place.end);
+                } else if part.is_alphabetic() && part != 'ʼ' {
+                    plain.push(if part.is_ascii() {
+                        part.to_ascii_lowercase() as u8
+                    } else {
+                        b'?'
+                    });
+                    places.push(place.clone());
+                }
+            });
+        }
+        if plain.len() > LONGEST || !plain.iter().any(u8::is_ascii_lowercase) {
+            return None;
+        }
+        let (spans, is_regular) = search::align(&phones, &plain);
+        Some(Self {
+            plain,
+            places,
+            spans,
+            is_regular,
+        })
     }
 
+    /// The letters of each phone, in order. None is empty.
+    pub fn phones(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.spans.iter().map(|span| self.bytes(widen(span)))
+    }
+
+    /// Each run of letters that stands for no phone.
+    pub fn silent(&self) -> impl Iterator<Item = Range<usize>> {
+        let gaps = (0..=self.spans.len()).map(|index| self.gap(index));
+        gaps.filter(|gap| !gap.is_empty())
+            .map(|gap| self.bytes(gap))
+    }
+
+    /// The silent letters that a reader would have sounded, in adding `phone` before the phone of this
+    /// index: the *k* of *knife*, for a /k/ before the first.
+    pub fn misread_as(&self, phone: Phone, index: usize) -> Option<Range<usize>> {
+        let gap = (index <= self.spans.len()).then(|| self.gap(index))?;
+        let ways = graphemes::ways(phone.nearest_english()).iter();
+        let within = |way: &&str| {
+            let at = self.plain[gap.clone()]
+                .windows(way.len())
+                .position(|own| own == way.as_bytes())?;
+            Some(gap.start + at..gap.start + at + way.len())
+        };
+        let found = ways.filter_map(within).max_by_key(Range::len)?;
+        Some(self.bytes(found))
+    }
+
+    /// Whether every letter is used as English spelling commonly uses it. If not, as in *colonel* or
+    /// *Mr*, the odd letters were given to the phones in their place.
+    pub const fn is_regular(&self) -> bool {
+        self.is_regular
+    }
+
+    /// The letters between a phone and the one before it.
+    fn gap(&self, index: usize) -> Range<usize> {
+        let before = self.spans[..index].last();
+        let start = before.map_or(0, |own| own.end.into());
+        let end = self
+            .spans
+            .get(index)
+            .map_or(self.plain.len(), |own| own.start.into());
+        start..end.max(start)
+    }
+
+    fn bytes(&self, letters: Range<usize>) -> Range<usize> {
+        self.places[letters.start].start..self.places[letters.end - 1].end
+    }
+
+    /// The letter at which the second of two syllables starts, as a reader would cut the word.
+    fn cut(
+        &self,
+        phones: &Pronunciation,
+        first: &crate::Syllable,
+        second: &crate::Syllable,
+    ) -> usize {
+        let phoneme = |index: usize| phones[index].phone().map(Phone::nearest_english);
+        let (onset, span) = (second.span.start, widen(&self.spans[second.span.start]));
+        let (cut, has_onset) = (span.start, onset < second.nucleus);
+        let is_doubled = |at: usize| matches!(self.plain.get(at..at + 2), Some(&[a, b]) if a == b && !graphemes::is_vowel(a));
+        // Readers take a vowel letter that ends a stressed syllable for a long one: *le-mon*.
+        let wants_consonant = first.stress.is_stressed()
+            && first.nucleus + 1 == onset
+            && has_onset
+            && matches!(phoneme(first.nucleus), Some(Aa | Ae | Ah | Eh | Ih | Uh));
+        let is_r_before_stress =
+            phoneme(onset - 1) == Some(Er) && !has_onset && second.stress.is_stressed();
+        match self.plain[span] {
+            _ if is_doubled(cut) => cut + 1,
+            _ if cut >= 2 && is_doubled(cut - 2) && !has_onset => cut - 1,
+            _ if is_r_before_stress => cut.saturating_sub(1),
+            [b'c', b'k'] => cut + 2,
+            [b'x'] => cut + 1,
+            [letter] if wants_consonant && letter != b'q' => cut + 1,
+            _ => cut,
+        }
+    }
+}
+
+fn widen(span: &Range<u8>) -> Range<usize> {
+    span.start.into()..span.end.into()
+}
+
+impl Pronunciation {
     /// Cuts a word's spelling into the letters of each of its [syllables](Self::syllables).
     ///
-    /// `None` where some syllable has no letters of its own, as in a number or an abbreviation.
+    /// `None` where some syllable has no letters of its own, as in a number.
     ///
     /// ```
     /// use phono_rules::Pronunciation;
@@ -54,145 +179,21 @@ impl Pronunciation {
     /// # Ok::<(), phono_rules::ParseError>(())
     /// ```
     pub fn spell_syllables<'a>(&self, spelling: &'a str) -> Option<Vec<&'a str>> {
-        let (phonemes, letters) = self.beside(spelling)?;
-        let spans = align(&phonemes, &letters);
-        let syllables: Vec<_> = self.syllables().collect();
-        let mut cuts = vec![0];
-        for [first, second] in syllables.windows(2).filter_map(<[_]>::first_chunk) {
-            let (onset, cut) = (second.span.start, spans[second.span.start].start);
-            let is_doubled = |at: usize| matches!(letters.get(at..at + 2), Some(&[a, b]) if a == b && !is_vowel(a));
-            // Readers take a vowel letter that ends a stressed syllable for a long one: *le-mon*.
-            let wants_consonant = first.stress.is_stressed()
-                && first.nucleus + 1 == onset
-                && onset < second.nucleus
-                && matches!(phonemes[first.nucleus], Aa | Ae | Ah | Eh | Ih | Uh);
-            let is_r_before_stress = phonemes[onset - 1] == Er
-                && onset == second.nucleus
-                && second.stress.is_stressed()
-                && cut > 0;
-            cuts.push(match letters[spans[onset].clone()] {
-                _ if is_doubled(cut) => cut + 1,
-                _ if cut >= 2 && is_doubled(cut - 2) && onset == second.nucleus => cut - 1,
-                _ if is_r_before_stress => cut - 1,
-                ['c', 'k'] => cut + 2,
-                ['x'] => cut + 1,
-                [letter] if wants_consonant && letter != 'q' => cut + 1,
-                _ => cut,
-            });
-        }
-        cuts.push(letters.len());
-        let part = |ends: &[usize]| {
-            let part = spelling.get(byte(spelling, ends[0])..byte(spelling, ends[1]))?;
-            Some(part.trim_matches(['-', ' '])).filter(|part| !part.is_empty())
+        let (letters, syllables) = (
+            Letters::new(spelling, self)?,
+            Vec::from_iter(self.syllables()),
+        );
+        let cut = |[first, second]: &[_; 2]| {
+            let place = letters.places.get(letters.cut(self, first, second));
+            place.map_or(spelling.len(), |own| own.start)
         };
-        cuts.windows(2)
-            .map(part)
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| !syllables.is_empty())
+        let cuts = syllables.array_windows().map(cut);
+        let cuts = Vec::from_iter([0].into_iter().chain(cuts).chain([spelling.len()]));
+        let part = |&[start, end]: &[usize; 2]| {
+            Some(spelling.get(start..end)?.trim_matches(['-', ' ', '\u{AD}']))
+                .filter(|part| !part.is_empty())
+        };
+        let parts: Option<Vec<_>> = cuts.array_windows().map(part).collect();
+        parts.filter(|_| !syllables.is_empty())
     }
-
-    /// The phonemes and the letters, if they can be aligned.
-    fn beside(&self, spelling: &str) -> Option<(Vec<Phoneme>, Vec<char>)> {
-        let phonemes = Vec::from_iter(self.phones().map(Phone::nearest_english));
-        let letters = Vec::from_iter(spelling.chars().map(|own| own.to_ascii_lowercase()));
-        let is_word = phonemes.len() == self.len()
-            && letters.len().max(self.len()) <= LONGEST
-            && !letters.iter().any(|letter| letter.is_numeric());
-        is_word.then_some((phonemes, letters))
-    }
-}
-
-/// Where the letter of this index starts.
-fn byte(spelling: &str, index: usize) -> usize {
-    let letter = spelling.char_indices().nth(index);
-    letter.map_or(spelling.len(), |own| own.0)
-}
-
-fn is_vowel(letter: char) -> bool {
-    "aeiouy".contains(letter) || letter.is_alphabetic() && !letter.is_ascii()
-}
-
-/// The ways to write a phoneme, besides vowel letters for a vowel and doubling for a consonant.
-fn graphemes(phoneme: Phoneme) -> &'static [&'static str] {
-    match phoneme {
-        Er => &["r", "re"],
-        Aa | Ao | Aw | Ow | Uw | Ay | Ey => {
-            &["aw", "ow", "ew", "igh", "eigh", "augh", "ough", "eau"]
-        }
-        Ae | Ah | Ax | Eh | Ih | Iy | Oy | Uh => &[],
-        B => &["b"],
-        Ch => &["ch", "tch", "t", "ti", "c"],
-        D => &["d"],
-        Dh | Th => &["th"],
-        F => &["f", "ph", "gh"],
-        G => &["g", "gh", "gu", "x"],
-        Hh => &["h", "wh"],
-        Jh => &["j", "g", "dg", "dj", "d", "gi"],
-        K => &["k", "c", "ck", "ch", "q", "x"],
-        L => &["l"],
-        M => &["m", "mb", "mn"],
-        N => &["n", "kn"],
-        Ng => &["ng", "n"],
-        P => &["p"],
-        R => &["r", "wr", "rh"],
-        S => &["s", "c", "sc", "z", "ps"],
-        Sh => &["sh", "ti", "ci", "si", "ssi", "sci", "ch", "s", "c", "t"],
-        T => &["t", "d", "th"],
-        V => &["v", "f"],
-        W => &["w", "wh", "u"],
-        Y => &["y", "i"],
-        Z => &["z", "s", "x"],
-        Zh => &["s", "si", "g", "z"],
-    }
-}
-
-/// What it costs to take `letters` for `phoneme`; `None` if they cannot be.
-fn cost(phoneme: Phoneme, letters: &[char]) -> Option<u32> {
-    let is_listed = |letters: &[char]| {
-        let is_same = |way: &&str| way.chars().eq(letters.iter().copied());
-        graphemes(phoneme).iter().any(is_same)
-    };
-    let vowels = letters.iter().take_while(|&&own| is_vowel(own)).count();
-    match (phoneme, &letters[vowels..]) {
-        _ if is_listed(letters) => Some(0),
-        // The y of *computer* is part of its u.
-        (Y, []) if vowels == 0 => Some(1),
-        _ if letters.is_empty() => Some(UNWRITTEN_PHONE),
-        (Er, ['r'] | ['r', 'r']) => Some(0),
-        (_, []) if phoneme.is_vowel() => Some(vowels as u32 - 1),
-        (_, &[a, b]) if vowels == 0 && a == b && is_listed(&[a]) => Some(0),
-        _ => (letters.len() == 1).then_some(ODD_LETTER),
-    }
-}
-
-/// The letters of each phoneme in the cheapest alignment. Silent letters are in no span.
-fn align(phonemes: &[Phoneme], letters: &[char]) -> Vec<Range<usize>> {
-    // For so many phonemes and letters: the least cost, and the last phoneme's letters.
-    let lead_in = (0..=letters.len()).map(|count| (count as u32 * SILENT_LETTER, 0..0));
-    let mut rows: Vec<Vec<(u32, Range<usize>)>> = vec![lead_in.collect()];
-    for (index, &phoneme) in phonemes.iter().enumerate() {
-        let mut row: Vec<(u32, Range<usize>)> = Vec::new();
-        for end in 0..=letters.len() {
-            let spelled = (end.saturating_sub(4)..=end).filter_map(|start| {
-                Some((
-                    rows[index][start].0 + cost(phoneme, &letters[start..end])?,
-                    start..end,
-                ))
-            });
-            let silent = row
-                .last()
-                .map(|last| (last.0 + SILENT_LETTER, last.1.clone()));
-            row.extend(spelled.chain(silent).min_by_key(|step| step.0));
-        }
-        rows.push(row);
-    }
-    let mut end = letters.len();
-    let step_back = |row: &Vec<(u32, Range<usize>)>| {
-        let span = row[end].1.clone();
-        end = span.start;
-        span
-    };
-    let mut spans: Vec<_> = rows[1..].iter().rev().map(step_back).collect();
-    spans.reverse();
-    spans
 }

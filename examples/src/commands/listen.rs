@@ -29,6 +29,10 @@ use saved::Saved;
 /// The grader that was fitted to the phone head, with the head's profile.
 const GRADER: &str = include_str!("../../data/listen/grader.json");
 
+/// The library refuses fewer frames than the prompt has phones. Silence is added up to so many, so that a
+/// recording that was stopped at once is no attempt, and not an error.
+const LEAST_FRAMES: usize = 250;
+
 const LEARNER: &[u8] = include_bytes!("../../data/listen/learner.wav");
 const LEARNERS_PROMPT: &str = "I shut my eyes for one breath.";
 
@@ -228,14 +232,21 @@ impl Listener {
         samples: &[f32],
         progress: impl FnMut(usize, usize),
     ) -> Result<(Posteriors, f64)> {
-        let (heard, tokens) = (
+        let (mut heard, tokens) = (
             self.recogniser.hear(samples, progress),
             self.vocabulary.tokens(),
         );
-        let shape = [heard.posteriors.len() / tokens, tokens];
         if let Some(saved) = &self.saved {
-            saved.write(name, &heard.posteriors, shape)?;
+            saved.write(
+                name,
+                &heard.posteriors,
+                [heard.posteriors.len() / tokens, tokens],
+            )?;
         }
+        while heard.posteriors.len() < LEAST_FRAMES * tokens {
+            heard.posteriors.extend(self.recogniser.silence());
+        }
+        let shape = [heard.posteriors.len() / tokens, tokens];
         Ok((
             Posteriors::new(&heard.posteriors, shape, &self.vocabulary)?,
             heard.impression,

@@ -64,17 +64,16 @@ enum Entry<'a> {
         flagged: bool,
         misread: bool,
         errors: Vec<Mistake>,
-        phones: Vec<Sound>,
+        phones: Vec<Sound<'a>>,
     },
 }
 
 #[derive(Serialize)]
-struct Sound {
+struct Sound<'a> {
     phone: Segment,
     score: f64,
     said: Outcome,
-    /// Which letters spell a phone is not known.
-    letters: (),
+    letters: Option<&'a str>,
     syllable: Option<usize>,
     start_s: Option<f64>,
     end_s: Option<f64>,
@@ -204,7 +203,10 @@ fn entry<'a>(
             phone: own.phone.into(),
             score: own.score,
             said: own.said,
-            letters: (),
+            letters: own
+                .letters
+                .clone()
+                .and_then(|bytes| line.spelling()?.get(bytes)),
             syllable: own.syllable,
             start_s,
             end_s,

@@ -2,7 +2,6 @@
 
 mod job;
 mod json;
-mod letters;
 mod page;
 mod sheet;
 mod text;

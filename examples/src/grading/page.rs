@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use gradation_models::{Feedback, Grade, Priority, Verdict};
+use gradation_models::{Feedback, Grade, Highlight, Priority, Verdict};
 use maud::{Markup, PreEscaped, html};
 
 use super::NO_ATTEMPT;
-use super::letters::runs;
 use super::sheet::{Line, Sheet, Whole};
 use crate::output::plain;
 use crate::report::Report;
@@ -23,6 +22,9 @@ const MAX_SAMPLES: usize = 28_800_000;
 /// A recogniser marks a sound for less time than it lasts. So a word is played with this many seconds
 /// more at each end, as far as its neighbours leave room.
 const MARGINS: [f64; 2] = [0.1, 0.2];
+
+/// What stands where a sound was added.
+const ADDED: &str = "‸";
 
 pub(super) fn build(sheet: &Sheet, feedback: &Feedback, sounds: &Sounds) -> Report {
     let mut report = Report::new("Your pronunciation");
@@ -136,9 +138,18 @@ impl Reading<'_> {
     /// Its coloured letters, on a button if it can be played.
     fn word(&self, index: usize) -> Markup {
         let line = self.lines[index];
+        let runs = match (line.graded(), &line.verdict) {
+            (Some((word, prediction)), _) => self.feedback.highlights(word, prediction),
+            (None, verdict) => Highlight::whole(
+                line.spelling().unwrap_or(&line.item),
+                verdict.as_ref().ok().and_then(Verdict::grade),
+            ),
+        };
         let letters = html! {
-            @for run in runs(line, &self.feedback) {
-                span class=(run.grade.map_or("ungraded".into(), |own| own.to_string())) { (plain(&run.text)) }
+            @for run in runs.chunk_by(|a, b| a.grade == b.grade) {
+                span class=(run[0].grade.map_or("ungraded".into(), |own| own.to_string())) {
+                    @for part in run { @if part.text.is_empty() { (ADDED) } @else { (plain(&part.text)) } }
+                }
             }
         };
         let label = format!("Play {}", plain(line.spelling().unwrap_or(&line.item)));

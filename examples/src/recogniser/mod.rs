@@ -61,12 +61,18 @@ impl Recogniser {
         &self.head.tokens
     }
 
+    /// A frame in which nothing is heard.
+    pub fn silence(&self) -> Vec<f32> {
+        let mut silence = vec![UNHEARD; self.tokens().len()];
+        silence[BLANK] = 0.0;
+        silence
+    }
+
     /// Listens to samples at [`sound::RATE`]. `progress` is told how many frames are done, of how many.
     pub fn hear(&self, samples: &[f32], mut progress: impl FnMut(usize, usize)) -> Heard {
         let (tokens, frames) = (self.tokens().len(), pieces::frames(samples).max(1));
-        let mut silence = vec![UNHEARD; tokens];
-        silence[BLANK] = 0.0;
-        let (mut posteriors, mut impressions, mut sounds) = (silence.repeat(frames), 0.0, 0.0);
+        let (mut posteriors, mut impressions, mut sounds) =
+            (self.silence().repeat(frames), 0.0, 0.0);
         for piece in pieces::pieces(samples) {
             progress(piece.frames.start, frames);
             let heard = self.head.apply(self.model.hidden_states(&piece.samples));

@@ -1,11 +1,14 @@
-//! How two sounds differ in the mouth, and how to tell a learner.
-
-use std::fmt;
+//! How two sounds differ in the mouth, and which differences to teach first.
 
 use phono_rules::{
-    Backness, Consonant, Diacritic, Features, Height, Manner, Phone, Place, Quality, Vowel,
+    Backness, Consonant, Diacritic, Features, Height, Manner, Outcome, Phone, Phoneme, Place,
+    Quality, Vowel,
 };
 use serde::{Deserialize, Serialize};
+
+use super::change::{Change, Setting};
+use super::key_words::is_english;
+use super::wording::detail;
 
 /// One way in which what was said differs from the target.
 ///
@@ -18,7 +21,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// let contrasts = Contrast::between("θ".parse::<Phone>()?, "f".parse::<Phone>()?);
 /// assert_eq!(contrasts, [Contrast::Place { target: Place::Dental, said: Place::Labiodental }]);
-/// assert_eq!(contrasts[0].to_string(), "put the tongue to the teeth, not the lip");
+/// assert_eq!(contrasts[0].to_string(), "put the tongue tip between the teeth, and keep the lip away");
 /// # Ok::<(), phono_rules::ParseError>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,13 +98,33 @@ pub enum Contrast {
         /// Whether the target has it.
         wanted: bool,
     },
+    /// A full vowel for the weak one of *about*, or the reverse.
+    Reduction {
+        /// Whether the target is the weak one.
+        weak: bool,
+    },
+    /// The length of the vowel before a word's last consonant, by which listeners tell *bad* from *bat*.
+    VowelBefore {
+        /// Whether it should be long.
+        long: bool,
+    },
+    /// A *g* or *k* was added to the *ng* of *sing*.
+    NasalEnding,
+    /// The sound is best taught whole: it was left out or unclear, or is far from what was said.
+    Gesture {
+        /// The sound.
+        target: Phoneme,
+    },
 }
 
 impl Contrast {
     /// The differences between a target and what was said, the most useful first.
+    ///
+    /// Those of a [`Priority`](crate::Priority) also allow for the sound's place in the word.
     pub fn between(target: Phone, said: Phone) -> Vec<Self> {
         let mut contrasts = match (target.features(), said.features()) {
             (Features::Consonant(target), Features::Consonant(said)) => consonants(target, said),
+            _ if is_schwa(target) && !is_schwa(said) => vec![Self::Reduction { weak: true }],
             (Features::Vowel(target), Features::Vowel(said)) => vowels(target, said),
             (Features::Consonant(target), _) => [Self::Class { vowel: false }]
                 .into_iter()
@@ -117,6 +140,102 @@ impl Contrast {
         }
         contrasts
     }
+
+    /// What to teach for a change, first things first.
+    pub(crate) fn to_teach(change: Change, setting: Setting) -> Vec<Self> {
+        let said = change.outcome.phone();
+        let Some(target) = change.target else {
+            return Vec::from_iter(match said.map(Phone::nearest_english) {
+                _ if change.is_silent => None,
+                Some(Phoneme::G | Phoneme::K) if setting == Setting::AfterNg => {
+                    Some(Self::NasalEnding)
+                }
+                Some(Phoneme::R) => Some(Self::Rhotic { rhotic: false }),
+                _ => None,
+            });
+        };
+        let Some(said) = said else {
+            let beat = (change.outcome == Outcome::Nothing && target.is_vowel())
+                .then_some(Self::Class { vowel: true });
+            return beat.into_iter().chain(gesture(target)).collect();
+        };
+        let puff = |wanted| Self::Detail {
+            diacritic: Diacritic::Aspirated,
+            wanted,
+        };
+        let mut contrasts = Self::between(target, said);
+        contrasts
+            .retain(|own| setting != Setting::AtTheTeeth || !matches!(own, Self::Place { .. }));
+        if let (Some(own), [Self::Voicing { voiced }]) = (target.consonant(), &contrasts[..]) {
+            let (voiced, is_stop) = (
+                *voiced,
+                matches!(own.manner, Manner::Plosive | Manner::Affricate),
+            );
+            match setting {
+                Setting::Onset if is_stop => contrasts.insert(0, puff(!voiced)),
+                Setting::Final => {
+                    contrasts.insert(usize::from(!is_stop), Self::VowelBefore { long: voiced })
+                }
+                _ => {}
+            }
+        } else if is_schwa(said)
+            && target.vowel().is_some_and(|own| !own.rhotic)
+            && !is_schwa(target)
+        {
+            contrasts.splice(
+                ..0,
+                [Self::Reduction { weak: false }]
+                    .into_iter()
+                    .chain(gesture(target)),
+            );
+        } else if is_taught_whole(target, &contrasts) {
+            let is_aspirated = setting == Setting::Onset
+                && matches!(
+                    target.nearest_english(),
+                    Phoneme::P | Phoneme::T | Phoneme::K
+                );
+            contrasts.splice(
+                ..0,
+                gesture(target)
+                    .into_iter()
+                    .chain(is_aspirated.then_some(puff(true))),
+            );
+        }
+        contrasts
+    }
+}
+
+fn is_schwa(phone: Phone) -> bool {
+    phone.bare() == Phoneme::Ax.phone() && !phone.has(Diacritic::Rhotic)
+}
+
+/// `None` for a target that is not made as its nearest phoneme is, such as a British *bird* or *hot*.
+fn gesture(target: Phone) -> Option<Contrast> {
+    let phoneme = target.nearest_english();
+    let outline = |own: Phone| {
+        own.vowel()
+            .map(|own| (own.rhotic, own.quality.rounded, own.glide.is_some()))
+    };
+    let is_alike = is_english(target)
+        && (outline(target) == outline(phoneme.phone()) || phoneme == Phoneme::Ow);
+    is_alike.then_some(Contrast::Gesture { target: phoneme })
+}
+
+/// Whether a learner is better told how to make the target than how to get there from what was said.
+fn is_taught_whole(target: Phone, contrasts: &[Contrast]) -> bool {
+    let is_far = |contrast: &Contrast| match *contrast {
+        Contrast::Class { .. } => true,
+        Contrast::Height { target, said } => (target as u8).abs_diff(said as u8) > 3,
+        Contrast::Backness { target, said } => (target as u8).abs_diff(said as u8) > 2,
+        _ => false,
+    };
+    match (target.nearest_english(), contrasts) {
+        (_, []) => true,
+        (_, [Contrast::Detail { diacritic, .. }, ..]) => detail(*diacritic).is_none(),
+        // These have no landmark in the mouth to move towards.
+        (Phoneme::Hh | Phoneme::W | Phoneme::Y | Phoneme::Ah, _) => true,
+        _ => contrasts.len() > 2 || contrasts.iter().any(is_far),
+    }
 }
 
 /// English *l* and *r* are each best taught by one gesture, whatever was said for them.
@@ -129,23 +248,40 @@ fn liquid(target: Consonant) -> Option<Contrast> {
 }
 
 fn consonants(target: Consonant, said: Consonant) -> Vec<Contrast> {
-    let alike =
+    let is_alike =
         (target.manner, target.lateral, target.rhotic) == (said.manner, said.lateral, said.rhotic);
-    let gesture = liquid(target).filter(|_| !alike);
+    let manner = (target.manner != said.manner).then_some(Contrast::Manner {
+        target: target.manner,
+        said: said.manner,
+    });
+    if let Some(gesture) = liquid(target).filter(|_| !is_alike) {
+        return [
+            Some(gesture),
+            manner.filter(|_| said.manner == Manner::Nasal),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+    }
+    let place = (target.place != said.place).then_some(Contrast::Place {
+        target: target.place,
+        said: said.place,
+    });
+    // Those who stop a *th* mostly have the tongue near the teeth already.
+    let is_stopped = target.place == Place::Dental && said.manner == Manner::Plosive;
+    let [first, second] = if is_stopped {
+        [manner, place]
+    } else {
+        [place, manner]
+    };
     let contrasts = [
-        gesture,
-        (target.place != said.place && gesture.is_none()).then_some(Contrast::Place {
-            target: target.place,
-            said: said.place,
-        }),
-        (target.manner != said.manner).then_some(Contrast::Manner {
-            target: target.manner,
-            said: said.manner,
-        }),
+        first,
+        second,
         (target.voiced != said.voiced).then_some(Contrast::Voicing {
             voiced: target.voiced,
         }),
-        (target.lateral != said.lateral && gesture.is_none()).then_some(Contrast::Lateral {
+        // A change of manner puts the sides of the tongue right by itself.
+        (target.lateral != said.lateral && manner.is_none()).then_some(Contrast::Lateral {
             lateral: target.lateral,
         }),
     ];
@@ -153,163 +289,45 @@ fn consonants(target: Consonant, said: Consonant) -> Vec<Contrast> {
 }
 
 fn vowels(target: Vowel, said: Vowel) -> Vec<Contrast> {
+    if target.rhotic && !said.rhotic {
+        return vec![Contrast::Rhotic { rhotic: true }];
+    }
     let (want, got) = (target.quality, said.quality);
     let heights = (want.height.min(got.height), want.height.max(got.height));
-    let neighbours = (want.backness as u8).abs_diff(got.backness as u8) <= 1;
-    let by_tenseness = heights == (Height::Close, Height::NearClose) && neighbours;
+    let are_neighbours = (want.backness as u8).abs_diff(got.backness as u8) <= 1;
+    let by_tenseness = heights == (Height::Close, Height::NearClose) && are_neighbours;
+    let height = Contrast::Height {
+        target: want.height,
+        said: got.height,
+    };
+    let backness = Contrast::Backness {
+        target: want.backness,
+        said: got.backness,
+    };
+    let starts_near =
+        are_neighbours && heights.1 as u8 - heights.0 as u8 <= 2 && want.rounded == got.rounded;
+    if starts_near && target.glide.is_some() && said.glide.is_none() && !said.rhotic {
+        return vec![Contrast::Glide {
+            target: target.glide,
+        }];
+    }
+    // A learner can see the jaw and the lips, so they come before the tongue.
     let contrasts = [
-        (target.rhotic != said.rhotic).then_some(Contrast::Rhotic {
-            rhotic: target.rhotic,
-        }),
+        (target.rhotic != said.rhotic).then_some(Contrast::Rhotic { rhotic: false }),
         (target.glide != said.glide).then_some(Contrast::Glide {
             target: target.glide,
         }),
         by_tenseness.then_some(Contrast::Tenseness {
             tense: want.height == Height::Close,
         }),
-        (!by_tenseness && want.height != got.height).then_some(Contrast::Height {
-            target: want.height,
-            said: got.height,
-        }),
-        (!by_tenseness && want.backness != got.backness).then_some(Contrast::Backness {
-            target: want.backness,
-            said: got.backness,
-        }),
+        (!by_tenseness && want.height != got.height).then_some(height),
         (want.rounded != got.rounded).then_some(Contrast::Rounding {
             rounded: want.rounded,
         }),
+        (!are_neighbours || want.height == got.height && want.backness != got.backness)
+            .then_some(backness),
     ];
     contrasts.into_iter().flatten().collect()
-}
-
-/// What to do for a place, and a short name for having gone there by mistake.
-const fn place_words(place: Place) -> (&'static str, &'static str) {
-    match place {
-        Place::Bilabial => ("put the lips together", "the lips"),
-        Place::Labiodental => ("put the lower lip to the upper teeth", "the lip"),
-        Place::Dental => ("put the tongue to the teeth", "the teeth"),
-        Place::Alveolar => ("put the tongue tip to the gum ridge", "the gum ridge"),
-        Place::Postalveolar => ("put the tongue just behind the gum ridge", "behind it"),
-        Place::Retroflex => (
-            "curl the tongue tip back to the hard palate",
-            "the hard palate",
-        ),
-        Place::AlveoloPalatal | Place::Palatal => (
-            "raise the middle of the tongue to the hard palate",
-            "the hard palate",
-        ),
-        Place::Velar => (
-            "raise the back of the tongue to the soft palate",
-            "the soft palate",
-        ),
-        Place::Uvular => ("raise the back of the tongue to the uvula", "the uvula"),
-        Place::Pharyngeal => ("narrow the throat", "the throat"),
-        Place::Glottal => ("make it in the throat, with the mouth open", "the throat"),
-        Place::LabialPalatal | Place::LabialVelar => {
-            ("round the lips and keep them off the teeth", "the lips")
-        }
-    }
-}
-
-fn write_place(f: &mut fmt::Formatter<'_>, target: Place, said: Place) -> fmt::Result {
-    use Place::*;
-    let mistake = match (target, said) {
-        (Labiodental, Bilabial | LabialVelar | LabialPalatal) => "the other lip",
-        (Bilabial, Labiodental) => "lip to teeth",
-        (Bilabial | Labiodental, Dental | Alveolar | Postalveolar | Retroflex) => "the tongue",
-        (Postalveolar, Alveolar) => "on it",
-        (Alveolar, Postalveolar) => "behind it",
-        (Glottal | Pharyngeal | LabialVelar | LabialPalatal, _) | (_, Postalveolar) => "",
-        _ => place_words(said).1,
-    };
-    f.write_str(place_words(target).0)?;
-    if mistake.is_empty() {
-        Ok(())
-    } else {
-        write!(f, ", not {mistake}")
-    }
-}
-
-impl fmt::Display for Contrast {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let either =
-            |choice: bool, yes: &'static str, no: &'static str| if choice { yes } else { no };
-        f.write_str(match *self {
-            Self::Place { target, said } => return write_place(f, target, said),
-            Self::Detail { diacritic, wanted } => {
-                return write!(
-                    f,
-                    "{} {}",
-                    either(wanted, "make it", "do not make it"),
-                    diacritic.name()
-                );
-            }
-            Self::Class { vowel } => either(
-                vowel,
-                "open the mouth for a full vowel",
-                "make a consonant, not a vowel",
-            ),
-            Self::Manner { target, said } => match (target, said) {
-                (Manner::Plosive, Manner::Affricate) => "release it cleanly, without hiss",
-                (Manner::Plosive, _) => "stop the air completely, then release it",
-                (Manner::Affricate, _) => "stop the air, then release it into a hiss",
-                (Manner::Fricative, Manner::Approximant) => "narrow the gap until the air rubs",
-                (Manner::Fricative, _) => {
-                    "keep the air flowing through the mouth, without stopping it"
-                }
-                (Manner::Nasal, _) => "let the air out through the nose",
-                (Manner::Approximant, Manner::Nasal) => {
-                    "let the air out through the mouth, not the nose"
-                }
-                (Manner::Approximant, _) => "let the air flow freely",
-                (Manner::Trill, _) => "let it roll",
-                (Manner::Tap, _) => "make one quick tap",
-                (Manner::Implosive, _) => "draw the air in as you release it",
-                (Manner::Click, _) => "make a click",
-            },
-            Self::Voicing { voiced } => either(
-                voiced,
-                "keep the voice on, so that the throat buzzes",
-                "use breath only, without voice",
-            ),
-            Self::Lateral { lateral } => either(
-                lateral,
-                "press the tongue tip to the gum ridge and let the air pass its sides",
-                "send the air over the middle of the tongue",
-            ),
-            Self::Rhotic { rhotic } => either(
-                rhotic,
-                "curl or bunch the tongue back without touching the roof of the mouth",
-                "keep the tongue flat, with no r sound",
-            ),
-            Self::Height { target, said } => either(
-                target < said,
-                "raise the tongue and close the jaw a little",
-                "lower the tongue and open the jaw more",
-            ),
-            Self::Backness { target, said } => either(
-                target < said,
-                "push the tongue further forward",
-                "pull the tongue further back",
-            ),
-            Self::Rounding { rounded } => {
-                either(rounded, "round the lips", "keep the lips unrounded")
-            }
-            Self::Tenseness { tense } => either(
-                tense,
-                "make it longer, with the tongue high and tense",
-                "make it shorter, with the tongue relaxed and a little lower",
-            ),
-            Self::Glide { target: None } => "hold the vowel steady, without gliding",
-            Self::Glide { target: Some(end) } => match (end.height, end.backness) {
-                (Height::Close | Height::NearClose, Backness::Front | Backness::NearFront) => {
-                    "glide towards \"ee\" at the end"
-                }
-                (Height::Close | Height::NearClose, _) => "glide towards \"oo\" at the end",
-                _ => "glide towards \"uh\" at the end",
-            },
-        })
-    }
 }
 
 #[cfg(test)]
@@ -353,7 +371,7 @@ mod tests {
         );
         assert_eq!(
             first(Phoneme::Ae, Phoneme::Eh).to_string(),
-            "lower the tongue and open the jaw more"
+            "open the jaw more, and lower the tongue"
         );
     }
 }

@@ -12,7 +12,7 @@ use crate::evidence::Word;
 use crate::grading::prediction::{GradedError, Prediction};
 
 /// The rate of any one error that a belief assumes, and the number of attempts that this is worth.
-const USUAL_RATE: f64 = 0.02;
+pub(crate) const USUAL_RATE: f64 = 0.02;
 const USUAL_ATTEMPTS: f64 = 10.0;
 /// Rounds of expectation-maximisation.
 const ROUNDS: usize = 30;

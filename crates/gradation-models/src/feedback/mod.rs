@@ -1,18 +1,30 @@
 //! What to practise first.
 
+pub(crate) mod change;
 mod contrast;
+mod exercises;
 mod habit;
+mod highlight;
+mod key_words;
 mod other_word;
 mod priority;
 mod stress;
 mod tolerance;
+mod word_list;
+mod wording;
 
 use std::cmp::Ordering;
 
-use phono_rules::{Lexicon, Outcome, Phone, Phoneme, Stress};
+use phono_rules::Lexicon;
 use rustc_hash::FxHashMap;
 
+pub use change::SilentLetters;
+use change::{Change, Setting};
 pub use contrast::Contrast;
+pub use exercises::{Exercise, Exercises, MinimalPair, PracticeWord};
+pub(crate) use habit::USUAL_RATE;
+pub use highlight::Highlight;
+pub use key_words::key_word;
 pub use priority::{Occurrence, Position, Priority};
 pub use stress::StressAdvice;
 use tolerance::Tolerance;
@@ -57,7 +69,7 @@ const EXAMPLES: usize = 3;
 /// let priorities = Feedback::new().priorities(graded.iter().map(|(prediction, word)| (word, prediction)));
 /// assert_eq!(priorities.len(), 1);
 /// assert_eq!(priorities[0].occurrences, 2);
-/// assert!(priorities[0].to_string().starts_with("ɪ said as i: make it shorter"));
+/// assert!(priorities[0].to_string().starts_with("the vowel of “sit” said as the vowel of “see”: make it shorter"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy)]
@@ -88,7 +100,8 @@ impl<'a> Feedback<'a> {
 
     /// The words that a learner can be mistaken to have said. Only its
     /// [everyday words](Lexicon::is_everyday) count, so the built-in lexicon serves better than a
-    /// file of all CMUdict, whose many surnames match almost any slip.
+    /// file of all CMUdict, whose many surnames match almost any slip. With any lexicon, a word is
+    /// [named](Occurrence::sounds_like) only if it is everyday English and inoffensive.
     #[must_use]
     pub fn with_lexicon(self, lexicon: &'a Lexicon) -> Self {
         Self {
@@ -151,8 +164,30 @@ impl<'a> Feedback<'a> {
         self.tolerance.unwrap_or_else(|| Tolerance::of(prediction))
     }
 
-    fn other_word(&self, word: &Word, error: &GradedError) -> Option<&'a str> {
-        other_word::find(self.lexicon?, word, error)
+    fn misleads(&self, word: &Word, error: &GradedError) -> bool {
+        self.lexicon
+            .is_some_and(|lexicon| other_word::misleads(lexicon, word, error))
+    }
+
+    /// The severity by which an error ranks.
+    fn rank(&self, word: &Word, error: &GradedError) -> f64 {
+        match error.severity < MISLEADING && self.misleads(word, error) {
+            true => MISLEADING,
+            false => error.severity.clamp(1.0, 4.0),
+        }
+    }
+
+    /// What an error weighs if it is real: nothing, if listeners would let it pass.
+    pub(crate) fn stake(&self, word: &Word, prediction: &Prediction, error: &GradedError) -> f64 {
+        let matters = error.severity >= self.tolerance(prediction).certain
+            || self
+                .select(word, prediction)
+                .any(|own| std::ptr::eq(own, error));
+        if matters {
+            self.rank(word, error) - 1.0
+        } else {
+            0.0
+        }
     }
 
     fn select<'p>(
@@ -186,10 +221,8 @@ impl<'a> Feedback<'a> {
                 false => Some(error.confidence.get()),
             };
             let is_severe = error.severity >= tolerance.certain;
-            let misleads = || {
-                tolerance.keeps_if_misleading(word, error, least)
-                    && self.other_word(word, error).is_some()
-            };
+            let misleads =
+                || tolerance.keeps_if_misleading(word, error, least) && self.misleads(word, error);
             match (wrong, error.belief) {
                 (None, _) => false,
                 (_, Some(belief)) => {
@@ -215,29 +248,23 @@ impl<'a> Feedback<'a> {
     ) -> Vec<Priority> {
         let mut groups: FxHashMap<Option<Change>, Vec<Flag>> = FxHashMap::default();
         let mut add = |word: &'w Word, error: &'w GradedError, confidence: f64| {
-            let misleads = error.severity < MISLEADING && self.other_word(word, error).is_some();
-            let severity = if misleads {
-                MISLEADING
-            } else {
-                error.severity.clamp(1.0, 4.0)
-            };
             let flag = Flag {
                 word,
                 error,
                 other: None,
                 confidence,
-                weight: confidence * (severity - 1.0),
+                weight: confidence * (self.rank(word, error) - 1.0),
             };
             groups
-                .entry(error.stress.is_none().then(|| change(word, error)))
+                .entry(error.stress.is_none().then(|| Change::of(word, error)))
                 .or_default()
                 .push(flag);
         };
-        let is_attempt = |(word, own): &(&Word, &Prediction)| {
-            !own.off_prompt && !own.is_misread(word) && !word.heard().best().is_empty()
-        };
         let mut believed = Vec::new();
-        for (word, prediction) in graded.into_iter().filter(is_attempt) {
+        for (word, prediction) in graded
+            .into_iter()
+            .filter(|(word, own)| own.is_attempt(word))
+        {
             believed.extend(prediction.is_believed().then_some((word, prediction)));
             self.select(word, prediction)
                 .for_each(|error| add(word, error, error.confidence.get()));
@@ -270,16 +297,15 @@ impl<'a> Feedback<'a> {
             .take(self.limit)
             .map(|(weight, _, mut flags)| {
                 for flag in &mut flags {
-                    flag.other = self.other_word(flag.word, flag.error);
+                    flag.other = self
+                        .lexicon
+                        .and_then(|own| other_word::name(own, flag.word, flag.error));
                 }
                 summarise(weight, flags)
             })
             .collect()
     }
 }
-
-/// The sound to teach, and what was said for it.
-type Change = (Option<Phone>, Outcome);
 
 /// One occurrence of an error that is worth pointing out.
 #[derive(Clone, Copy)]
@@ -340,33 +366,15 @@ fn pooled(error: &GradedError, all: &[GradedError]) -> Option<f64> {
     std::ptr::eq(likeliest, error).then(|| rivals().map(|other| other.confidence.get()).sum())
 }
 
-/// The sound to teach. Dictionaries write schwa as an unstressed `ah`.
-fn target(word: &Word, error: &GradedError) -> Option<Phone> {
-    let target = error.rule().target()?;
-    let segment = word
-        .accepted()
-        .get(error.accepted)
-        .and_then(|canonical| canonical.get(error.edit.canonical));
-    let is_schwa = target == Phoneme::Ah.phone()
-        && error.rule().outcome().phone() != Some(target)
-        && segment.is_some_and(|segment| segment.stress() == Stress::Unstressed);
-    Some(if is_schwa {
-        Phoneme::Ax.phone()
-    } else {
-        target
-    })
-}
-
-fn change(word: &Word, error: &GradedError) -> Change {
-    (target(word, error), error.rule().outcome())
-}
-
 fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
     let best = flags
         .iter()
         .min_by(|a, b| a.cmp_as_example(b))
         .unwrap_or(&flags[0]);
-    let (target, outcome) = change(best.word, best.error);
+    let (change, silent) = (
+        Change::of(best.word, best.error),
+        SilentLetters::of(best.word, best.error),
+    );
     let stress = StressAdvice::of(best.word, best.error);
     let mean = |value: fn(&Flag) -> f64| sum(flags.iter().map(value)) / flags.len() as f64;
     let (severity, confidence) = (
@@ -380,6 +388,14 @@ fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
                 .all(|flag| Position::of(flag.error.rule()) == first)
     });
 
+    let mut settings = Vec::from_iter(flags.iter().map(|flag| Setting::of(flag.word, flag.error)));
+    settings.sort_unstable();
+    let commonest = settings.chunk_by(Setting::eq).max_by_key(|run| run.len());
+    let contrasts = match (&stress, commonest) {
+        (None, Some(run)) => Contrast::to_teach(change, run[0]),
+        _ => Vec::new(),
+    };
+
     let occurrences = flags.len();
     let mut examples = Vec::new();
     while examples.len() < EXAMPLES
@@ -392,8 +408,8 @@ fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
         });
     }
     Priority {
-        target,
-        outcome,
+        target: change.target,
+        outcome: change.outcome,
         position,
         occurrences,
         severity,
@@ -401,9 +417,8 @@ fn summarise(weight: f64, mut flags: Vec<Flag>) -> Priority {
         weight,
         examples,
         stress,
-        contrasts: target
-            .zip(outcome.phone())
-            .map_or_else(Vec::new, |(target, said)| Contrast::between(target, said)),
+        contrasts,
+        silent,
     }
 }
 

@@ -1,27 +1,29 @@
 //! The other word that an error makes.
 
-use std::borrow::Cow;
-
 use phono_rules::{Lexicon, Phone};
 
+use super::word_list::rank;
 use crate::evidence::Word;
 use crate::grading::prediction::GradedError;
 
-/// Dictionaries list these, and learners say them by accident: *sheet*, *beach*, *fork*, *peace*.
-const RUDE_STEMS: &[&str] = &[
-    "arse", "bastard", "bitch", "chink", "cunt", "fagg", "fagot", "fuck", "nigg", "orgasm",
-    "penis", "piss", "puss", "retard", "semen", "sex", "shit", "slut", "sperm", "twat", "vagina",
-    "whore",
-];
-const RUDE_WORDS: &[&str] = &[
-    "anal", "anus", "ass", "asses", "cock", "cocks", "crap", "cum", "dick", "dicks", "fag", "fags",
-    "horny", "prick", "pricks", "queer", "queers", "rape", "raped", "rapes", "raping", "tit",
-    "tits",
-];
+/// The word to show as what was heard instead. Of homophones, it is the one spelled most like the target,
+/// and then the commonest.
+pub(super) fn name<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -> Option<&'a str> {
+    let spelling = word.spelling().unwrap_or_default().to_lowercase();
+    let unlikeness =
+        |other: &str| other.len() as isize - 2 * shared_ends(other, &spelling) as isize;
+    let listed = |other| Some((unlikeness(other), rank(other)?, other));
+    let others = find(lexicon, word, error)?.into_iter();
+    others.filter_map(listed).min().map(|own| own.2)
+}
 
-/// The everyday word of the lexicon that was heard instead. Of homophones, it is the one spelled most like
-/// the target.
-pub(super) fn find<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -> Option<&'a str> {
+/// Whether a listener would hear another word, whether or not it can be shown.
+pub(super) fn misleads(lexicon: &Lexicon, word: &Word, error: &GradedError) -> bool {
+    find(lexicon, word, error)
+        .is_some_and(|others| others.iter().any(|other| lexicon.is_everyday(other)))
+}
+
+fn find<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -> Option<Vec<&'a str>> {
     let heard = &*word.heard_with(error.hypothesis, error.edit)?;
     let phoneme = |phone: Option<Phone>| phone.map(Phone::nearest_english);
     if phoneme(error.rule().target()) == phoneme(error.rule().outcome().phone())
@@ -38,15 +40,7 @@ pub(super) fn find<'a>(lexicon: &'a Lexicon, word: &Word, error: &GradedError) -
                 .iter()
                 .any(|own| lexicon.words_for(own).contains(other))
     };
-    if others.iter().any(is_meant) {
-        return None;
-    }
-    others
-        .into_iter()
-        .filter(|other| lexicon.is_everyday(other))
-        .min_by_key(|other| {
-            other.chars().count() as isize - 2 * shared_ends(other, &spelling) as isize
-        })
+    (!others.iter().any(is_meant)).then_some(others)
 }
 
 /// The letters that two spellings share at the start and at the end.
@@ -58,20 +52,4 @@ fn shared_ends(a: &str, b: &str) -> usize {
             .zip(b.chars().rev())
             .take_while(equal)
             .count()
-}
-
-/// The word as it can be shown to a child: a rude one keeps only its first letter.
-pub(super) fn presentable(word: &str) -> Cow<'_, str> {
-    let is_rude = RUDE_WORDS.contains(&word)
-        || RUDE_STEMS
-            .iter()
-            .any(|stem| word.starts_with(stem) && word.len() <= stem.len() + 3);
-    if is_rude {
-        word.chars()
-            .enumerate()
-            .map(|(at, letter)| if at == 0 { letter } else { '*' })
-            .collect()
-    } else {
-        word.into()
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use phono_rules::{Notation, Pronunciation, Segment, Stress, Syllable};
+use phono_rules::{Pronunciation, Syllable};
 use serde::{Deserialize, Serialize};
 
 use crate::evidence::Word;
@@ -22,7 +22,7 @@ use crate::grading::prediction::GradedError;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StressAdvice {
-    /// The letters of each syllable, or its phones in IPA where the spelling does not show them.
+    /// The letters of each syllable, or its phones where the spelling does not show them.
     pub syllables: Vec<String>,
     /// Whether those are letters.
     pub is_spelled: bool,
@@ -31,53 +31,34 @@ pub struct StressAdvice {
 }
 
 impl StressAdvice {
-    pub(super) fn of(word: &Word, error: &GradedError) -> Option<Self> {
+    pub(crate) fn of(word: &Word, error: &GradedError) -> Option<Self> {
         let stressed = error.stress?.expected.into();
         let canonical = word.accepted().get(error.accepted)?;
         let letters = word
             .spelling()
             .and_then(|own| canonical.spell_syllables(own));
+        let phones = |own: Syllable| Pronunciation::from(&canonical[own.span]).to_string();
         Some(Self {
             is_spelled: letters.is_some(),
             syllables: match letters {
                 Some(letters) => letters.into_iter().map(str::to_lowercase).collect(),
-                None => in_ipa(canonical),
+                None => canonical.syllables().map(phones).collect(),
             },
             stressed,
         })
     }
 
-    /// The word with its stress shown: `ho-TEL`, or in phones `/hoʊ.ˈtɛl/`.
+    /// The word with its stress shown: `ho-TEL`, or in phones `/hh ow0 . t eh1 l/`.
     pub fn respelling(&self) -> String {
-        let show = |(index, own): (usize, &String)| match (index == self.stressed, self.is_spelled)
-        {
-            (true, true) => own.to_uppercase(),
-            (true, false) => format!("ˈ{own}"),
-            (false, _) => own.clone(),
-        };
-        let syllables: Vec<String> = self.syllables.iter().enumerate().map(show).collect();
-        if self.is_spelled {
-            syllables.join("-")
-        } else {
-            format!("/{}/", syllables.join("."))
+        if !self.is_spelled {
+            return format!("/{}/", self.syllables.join(" . "));
         }
+        let show = |(index, own): (usize, &String)| match index == self.stressed {
+            true => own.to_uppercase(),
+            false => own.clone(),
+        };
+        Vec::from_iter(self.syllables.iter().enumerate().map(show)).join("-")
     }
-}
-
-fn in_ipa(canonical: &Pronunciation) -> Vec<String> {
-    // An unstressed vowel keeps its digit, by which `ah` is written as schwa.
-    let unmarked = |segment: &Segment| match segment.stress() {
-        Stress::Unstressed => *segment,
-        _ => segment.with_stress(Stress::Unmarked),
-    };
-    let write = |syllable: Syllable| {
-        let phones: Pronunciation = canonical[syllable.span].iter().map(unmarked).collect();
-        Notation::Ipa
-            .render(&phones)
-            .unwrap_or_default()
-            .replace(' ', "")
-    };
-    canonical.syllables().map(write).collect()
 }
 
 impl fmt::Display for StressAdvice {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use phono_rules::{Comparer, Outcome, Phone, Pronunciation, Segment};
+use phono_rules::{Comparer, Letters, Outcome, Phone, Pronunciation, Segment};
 use serde::{Deserialize, Serialize};
 
 use super::prediction::{GradedError, Prediction};
@@ -25,12 +25,16 @@ const UNSAID_SCORE: f64 = 3.25;
 #[non_exhaustive]
 pub struct GradedPhone {
     /// What should have been said.
+    #[serde(with = "crate::label")]
     pub phone: Phone,
     /// From 1, for a phone that is surely right, to 4.
     #[serde(deserialize_with = "super::prediction::score")]
     pub score: f64,
     /// What was probably said: the phone itself, unless an error is likelier.
     pub said: Outcome,
+    /// The bytes of the word's spelling that stand for it, as [`Letters`] finds them. A word without a
+    /// spelling has none, and nor has a number.
+    pub letters: Option<Range<usize>>,
     /// Its syllable in the word, from 0; `None` in a word without a vowel.
     pub syllable: Option<usize>,
     /// When it was said, where that is known. The range is empty if no sound was heard for it.
@@ -39,7 +43,11 @@ pub struct GradedPhone {
 
 impl GradedPhone {
     /// The phones of a pronunciation as if all were right, each with its index.
-    fn of(canonical: &Pronunciation) -> impl Iterator<Item = (usize, Self)> {
+    fn of(
+        canonical: &Pronunciation,
+        spelling: Option<&str>,
+    ) -> impl Iterator<Item = (usize, Self)> {
+        let letters = spelling.and_then(|own| Letters::new(own, canonical));
         let mut syllables = canonical.syllables().enumerate().peekable();
         canonical
             .iter()
@@ -51,6 +59,7 @@ impl GradedPhone {
                     phone,
                     score: 1.0,
                     said: phone.into(),
+                    letters: letters.as_ref().and_then(|own| own.phones().nth(index)),
                     syllable: syllables.peek().map(|own| own.0),
                     seconds: None,
                 };
@@ -59,13 +68,15 @@ impl GradedPhone {
     }
 
     /// The phones of a word that was skipped.
-    pub(crate) fn skipped(canonical: &Pronunciation) -> Vec<Self> {
+    pub(crate) fn skipped(word: &Word) -> Vec<Self> {
         let left_out = |(_, own)| Self {
             score: 4.0,
             said: Outcome::Nothing,
             ..own
         };
-        Self::of(canonical).map(left_out).collect()
+        Self::of(&word.accepted()[0], word.spelling())
+            .map(left_out)
+            .collect()
     }
 }
 
@@ -137,7 +148,9 @@ impl Prediction {
                 ..own
             }
         };
-        GradedPhone::of(canonical).map(grade).collect()
+        GradedPhone::of(canonical, word.spelling())
+            .map(grade)
+            .collect()
     }
 
     /// Whether what was heard is another word altogether, and not this one with errors: *elephant* for
@@ -152,6 +165,16 @@ impl Prediction {
             likeness.heard += word.delivery().extra.iter().sum::<usize>();
         }
         likeness.expected.max(likeness.heard) >= 3 && likeness.share() < MISREAD
+    }
+
+    /// Whether the learner tried to say this word, so that its errors are errors of pronunciation.
+    pub(crate) fn is_attempt(&self, word: &Word) -> bool {
+        !self.off_prompt && !word.heard().best().is_empty() && !self.is_misread(word)
+    }
+
+    /// The accepted pronunciation that the word was graded against.
+    pub(crate) fn canonical<'a>(&self, word: &'a Word) -> Option<&'a Pronunciation> {
+        word.accepted().get(self.placement(word).accepted)
     }
 
     /// Whether a word for which nothing was heard was not said. A recogniser misses short words that

@@ -286,9 +286,7 @@ impl GradedSentence {
         let grade = |(found, &is_skipped): (Found, &bool)| {
             let (verdict, phones) = match found.word {
                 None => (Verdict::Unknown, Vec::new()),
-                Some(word) if is_skipped => {
-                    (Verdict::Skipped, GradedPhone::skipped(&word.accepted()[0]))
-                }
+                Some(word) if is_skipped => (Verdict::Skipped, GradedPhone::skipped(&word)),
                 Some(word) => {
                     let prediction = predictions.next().unwrap_or(Err(Abstention::NotAssessed));
                     let phones = prediction
@@ -399,7 +397,7 @@ impl Grader {
     /// let sentence = Grader::english().grade_sentence("I think so.", &lexicon, Notation::Ipa.parse("aɪsɪŋksoʊ")?)?;
     /// assert!(sentence.words[1].score() > sentence.words[2].score());
     /// let first = &sentence.priorities(&lexicon)[0];
-    /// assert_eq!(first.to_string(), "θ said as s: put the tongue to the teeth, not the gum ridge");
+    /// assert_eq!(first.to_string(), "the th of “thin” said as the s of “sun”: put the tongue tip lightly between the teeth");
     /// assert_eq!(first.examples[0].sounds_like.as_deref(), Some("sink"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

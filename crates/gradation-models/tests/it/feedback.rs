@@ -45,7 +45,7 @@ fn occurrences_are_grouped_and_a_frequent_error_outranks_a_rare_one() {
     assert!(
         found[0]
             .to_string()
-            .starts_with("l said as n: press the tongue tip"),
+            .starts_with("the l of “leg” said as the n of “no”: press the tongue tip"),
         "{}",
         found[0]
     );
@@ -80,16 +80,6 @@ fn a_sure_error_that_makes_another_word_is_kept_and_names_it() {
 }
 
 #[test]
-fn a_rude_word_is_not_spelled_out() {
-    let lexicon = Lexicon::parse("shit SH IH1 T", Notation::Arpabet).unwrap();
-    let found = priorities(
-        Feedback::new().with_lexicon(&lexicon),
-        &[word("sh iy t", "sh ih t")],
-    );
-    assert_eq!(found[0].examples[0].sounds_like.as_deref(), Some("s***"));
-}
-
-#[test]
 fn a_misread_word_gives_no_sound_to_practise() {
     assert!(
         priorities(
@@ -120,46 +110,4 @@ fn a_doubtful_error_is_kept_quiet() {
 #[test]
 fn a_word_that_was_not_said_has_nothing_to_practise() {
     assert!(priorities(Feedback::new(), &[word("th ih ng k", "")]).is_empty());
-}
-
-#[test]
-fn each_kind_of_error_reads_as_plain_english() {
-    let all = Feedback::new().with_tolerance(1.0, 1.0).unwrap();
-    for (canonical, heard, text) in [
-        (
-            "th ih n",
-            "f ih n",
-            "θ said as f: put the tongue to the teeth, not the lip",
-        ),
-        (
-            "ah0 b aw1 t",
-            "ow b aw t",
-            "ə said as oʊ: hold the vowel steady, without gliding; lower the tongue and open the jaw more",
-        ),
-        (
-            "b ow t",
-            "b ow",
-            "t left out at the end of a word: make it audible",
-        ),
-        (
-            "s k uw l",
-            "eh s k uw l",
-            "ɛ added at the start of a word: start straight on the first sound",
-        ),
-        (
-            "l ow",
-            "l* ow",
-            "l said with a heavy accent: listen to a native speaker, and copy the sound",
-        ),
-        (
-            "l ow",
-            "<unk> ow",
-            "l not recognisable: listen to a native speaker, and copy the sound",
-        ),
-    ] {
-        assert_eq!(
-            priorities(all, &[word(canonical, heard)])[0].to_string(),
-            text
-        );
-    }
 }

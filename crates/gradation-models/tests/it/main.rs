@@ -1,5 +1,9 @@
 //! The public API, tested as a user would call it.
 
+#[cfg(feature = "english")]
+mod advice;
+#[cfg(feature = "english")]
+mod exercises;
 mod familiar_errors;
 mod feedback;
 mod laws;
@@ -7,6 +11,7 @@ mod paper;
 #[cfg(feature = "english")]
 mod posteriors;
 mod profile;
+mod progress;
 mod recogniser;
 mod sentence;
 #[cfg(feature = "english")]

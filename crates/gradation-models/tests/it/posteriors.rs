@@ -58,10 +58,14 @@ fn a_perfect_reading_has_an_accuracy_of_100() {
 #[test]
 fn a_clear_error_of_each_kind_is_flagged_and_named() {
     for (prompt, spoken, advice) in [
-        ("I think so", "ay s ih ng k s ow", "θ said as s"),
-        ("a big ship", "ax b ih g sh iy p", "ɪ said as i"),
-        ("a red boat", "ax r eh d b ow", "t left out"),
-        ("my blue car", "m ay b uh l uw k aa r", "ʊ added"),
+        ("I think so", "ay s ih ng k s ow", "“thin” said as the s of"),
+        (
+            "a big ship",
+            "ax b ih g sh iy p",
+            "“sit” said as the vowel of “see”",
+        ),
+        ("a red boat", "ax r eh d b ow", "“top” left out"),
+        ("my blue car", "m ay b uh l uw k aa r", "“book” added"),
     ] {
         let sentence = grade(prompt, spoken, 10.0);
         let priorities = sentence.priorities(&Lexicon::english());

@@ -277,7 +277,7 @@ fn added_vowels_count_and_make_one_priority() {
     );
     assert_eq!(
         advice(&sentence),
-        ["ə added at the end of a word: stop on the last sound"]
+        ["the weak a of “about” added at the end of a word: stop on the last sound"]
     );
 }
 

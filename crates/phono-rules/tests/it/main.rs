@@ -5,6 +5,7 @@ mod counts;
 #[cfg(feature = "english")]
 mod english;
 mod input_cases;
+mod letters;
 mod lexicon;
 mod limits;
 mod notations;
