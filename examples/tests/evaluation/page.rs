@@ -33,16 +33,16 @@ fn the_letters_of_each_wrong_sound_are_marked() {
         (
             "The knight's box",
             "DH AH L AY T S B AA K",
-            "The [kn]ight's bo[x]",
+            "The k[n]ight's bo[x]",
         ),
-        ("a big school", "AH B IH G AH S K UW L", "a big[‸] school"),
+        ("school", "EH S K UW L", "[‸]school"),
         ("café  3 zzyzxq", "K AE P EY S R IY", "ca[f]é  [3] (zzyzxq)"),
     ] {
         let found = marked(&page(&["--text", text, "--heard", heard]));
         assert_eq!(found, expected);
     }
     let unspelled = page(&["--canonical", "TH IH NG K", "--heard", "S IH NG K"]);
-    assert_eq!(marked(&unspelled).trim(), "/[θ]ɪŋk/");
+    assert_eq!(marked(&unspelled).trim(), "/[th] ih ng k/");
 }
 
 #[test]

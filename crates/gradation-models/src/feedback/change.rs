@@ -23,14 +23,27 @@ impl Change {
     pub fn of(word: &Word, error: &GradedError) -> Self {
         let (target, outcome) = (error.rule().target(), error.rule().outcome());
         let segment = canonical(word, error).and_then(|own| own.get(error.edit.canonical));
-        let is_schwa = target == Some(Phoneme::Ah.phone())
-            && outcome.phone() != target
-            && segment.and_then(|&own| sound(own)) == Some(Phoneme::Ax);
+        let is_schwa = |own: Segment| {
+            target == Some(Phoneme::Ah.phone())
+                && outcome.phone() != target
+                && sound(own) == Some(Phoneme::Ax)
+        };
+        // A rule has the American vowel for a British *bird* or *hot*, which is made otherwise.
+        let shape = |own: Option<Phone>| {
+            own?.vowel()
+                .filter(|own| own.glide.is_none())
+                .map(|own| (own.rhotic, own.quality.rounded))
+        };
+        let is_british = |own: Segment| {
+            shape(target)
+                .zip(shape(own.phone()))
+                .is_some_and(|(a, b)| a != b)
+        };
         Self {
-            target: if is_schwa {
-                Some(Phoneme::Ax.phone())
-            } else {
-                target
+            target: match segment.copied() {
+                Some(own) if is_schwa(own) => Some(Phoneme::Ax.phone()),
+                Some(own) if is_british(own) => own.phone(),
+                _ => target,
             },
             outcome,
             is_silent: SilentLetters::bytes(word, error).is_some(),

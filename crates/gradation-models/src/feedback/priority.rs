@@ -19,7 +19,7 @@ use crate::scale::Probability;
 #[non_exhaustive]
 pub struct Priority {
     /// What should have been said; `None` where a sound was added.
-    #[serde(with = "crate::label::optional")]
+    #[serde(flatten, with = "crate::label::target")]
     pub target: Option<Phone>,
     /// What was said for it.
     pub outcome: Outcome,

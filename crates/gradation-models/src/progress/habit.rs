@@ -119,7 +119,10 @@ impl Habit {
         let setting = Some(Setting::of(word, error))
             .filter(|own| matches!(own, Setting::AfterNg | Setting::AtTheTeeth));
         let setting = setting.map(Example::Setting);
-        let (skill, outcome, example) = match (rule.target(), StressAdvice::of(word, error)) {
+        let (skill, outcome, example) = match (
+            Change::of(word, error).target,
+            StressAdvice::of(word, error),
+        ) {
             (Some(vowel), Some(advice)) => (
                 Skill::Stress,
                 Outcome::Nothing,

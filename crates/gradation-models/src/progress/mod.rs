@@ -295,13 +295,11 @@ impl History {
 
     fn make_room(&mut self) {
         while self.habits.len() > HABITS {
+            // Of two that are both long past, the one that was once a habit stays.
             let worth = |own: &Habit| {
-                own.errors.total()
-                    / (1.0
-                        + self
-                            .attempts(own.skill)
-                            .saturating_sub(own.errors.last_attempt())
-                            as f64)
+                let attempts = self.attempts(own.skill);
+                let age = attempts.saturating_sub(own.errors.last_attempt());
+                own.recent(attempts) / (1.0 + age as f64) + own.errors.total().min(10.0) / 1000.0
             };
             let least = self
                 .habits

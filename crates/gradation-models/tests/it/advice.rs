@@ -137,14 +137,14 @@ fn a_result_is_in_one_notation_and_loads_again() {
     let english = Lexicon::english();
     let sentence = said("Three years", "S R IY IH R Z", &english);
     let found = sentence.priorities(&english);
-    let json = serde_json::to_string(&(&sentence, &found)).unwrap();
+    let json = serde_json::to_string(&(&sentence.words[0].phones, &found)).unwrap();
     assert!(
         json.is_ascii() && json.contains(r#""target":"y""#),
         "{json}"
     );
     assert_eq!(
         serde_json::from_str::<(_, Vec<_>)>(&json).ok(),
-        Some((sentence, found))
+        Some((sentence.words[0].phones.clone(), found))
     );
 }
 

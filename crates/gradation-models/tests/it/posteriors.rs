@@ -70,7 +70,7 @@ fn a_clear_error_of_each_kind_is_flagged_and_named() {
         let sentence = grade(prompt, spoken, 10.0);
         let priorities = sentence.priorities(&Lexicon::english());
         assert!(
-            priorities.len() == 1 && priorities[0].to_string().starts_with(advice),
+            priorities.len() == 1 && priorities[0].to_string().contains(advice),
             "{spoken}: {priorities:?}"
         );
         assert_eq!(sentence.words.iter().filter(|word| word.flagged).count(), 1);

@@ -219,7 +219,7 @@ fn a_misplaced_stress_is_an_error_with_advice() {
     let priorities = Feedback::new().priorities([(&unspelled, &graded(&unspelled))]);
     assert_eq!(
         priorities[0].to_string(),
-        "stress the second syllable: /hoʊ.ˈtɛl/"
+        "stress the second syllable: /hh ow0 . t eh1 l/"
     );
 }
 

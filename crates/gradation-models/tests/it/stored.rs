@@ -75,10 +75,26 @@ fn results_of_format_1_open_whole() {
     let json = include_str!("../format-1/sentences.json");
     let loaded: (GradedSentence, GradedSentence, Vec<Priority>) =
         serde_json::from_str(json).unwrap();
-    assert!(holds(
-        &serde_json::to_value(&loaded).unwrap(),
-        &serde_json::from_str(json).unwrap()
-    ));
+    // A priority's target was in the IPA, and is saved again by its label.
+    let mut saved = serde_json::to_value(&loaded).unwrap();
+    for (index, priority) in loaded.2.iter().enumerate() {
+        saved[2][index]["target"] = serde_json::to_value(priority.target).unwrap();
+    }
+    assert!(holds(&saved, &serde_json::from_str(json).unwrap()));
+    let again = serde_json::to_string(&loaded).unwrap();
+    assert_eq!(serde_json::from_str(&again).ok(), Some(loaded));
+
+    // The same letter is another sound in ARPAbet.
+    saved[2][0]["target"] = "y".into();
+    let target = |saved: &Value| {
+        serde_json::from_value::<Priority>(saved[2][0].clone())
+            .unwrap()
+            .target
+            .unwrap()
+    };
+    assert!(!target(&saved).is_vowel());
+    saved[2][0].as_object_mut().unwrap().remove("notation");
+    assert!(target(&saved).is_vowel());
 }
 
 #[test]
