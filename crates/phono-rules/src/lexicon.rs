@@ -1,11 +1,12 @@
 //! Words and their accepted pronunciations.
 
+mod aligner;
 #[cfg(feature = "english")]
 mod english;
-mod line;
-mod numbers;
-mod phrase;
+pub(crate) mod line;
+mod parse;
 mod prompt;
+mod text;
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -16,12 +17,13 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use thiserror::Error;
-use unicode_normalization::UnicodeNormalization;
 
+pub use parse::LexiconError;
 pub use prompt::PromptWord;
+pub(crate) use text::fold;
 
 use crate::notation::excerpt;
-use crate::{MAX_ACCEPTED, MAX_PHONES, Notation, ParseError, Phoneme, Pronunciation, Segment};
+use crate::{MAX_ACCEPTED, MAX_PHONES, ParseError, Phoneme, Pronunciation, Segment};
 
 /// Why a word cannot go into a lexicon.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -48,17 +50,6 @@ pub enum EntryError {
     TooLarge(String),
 }
 
-/// A line of a lexicon's text cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, Error)]
-#[error("line {line}: {cause}")]
-#[non_exhaustive]
-pub struct LexiconError {
-    /// The line, from 1.
-    pub line: usize,
-    /// What is wrong with it.
-    pub cause: EntryError,
-}
-
 /// A pronouncing dictionary. Words are found whatever their case, and may have several
 /// pronunciations. `Lexicon::english` is built in, and [`Lexicon::parse`] reads your own.
 ///
@@ -75,13 +66,14 @@ pub struct LexiconError {
 #[serde(try_from = "BTreeMap<String, Vec<Pronunciation>>")]
 pub struct Lexicon {
     built_in: Option<&'static dyn BuiltIn>,
-    /// The words that were added, and copies of the built-in ones that gained a pronunciation.
+    /// The words that were added, and copies of the built-in ones that were changed.
     entries: Vec<Entry>,
     /// The indices of the former.
     added: Vec<usize>,
     by_word: FxHashMap<Box<str>, usize>,
     /// Built when it is first needed, since most callers only look words up.
     by_sound: OnceLock<FxHashMap<SoundKey, SmallVec<usize, 2>>>,
+    unread: Vec<LexiconError>,
 }
 
 #[derive(Clone, Debug)]
@@ -107,55 +99,6 @@ impl Lexicon {
         Self::default()
     }
 
-    /// Reads the text of CMUdict, of Kaldi's `lexicon.txt` or `lexiconp.txt`, or of a Montreal
-    /// Forced Aligner dictionary.
-    ///
-    /// A line holds a word, any probabilities, and the phones. `word(2)` and a repeated word add
-    /// pronunciations. Lines that start with `;;;`, text after a separate `#`, and entries that are
-    /// only a pause are passed over.
-    ///
-    /// # Errors
-    /// At the first line that cannot be read.
-    pub fn parse(text: &str, notation: Notation) -> Result<Self, LexiconError> {
-        let mut lexicon = Self::new();
-        let mut accepted = Vec::new();
-        for (text, line) in text
-            .trim_start_matches('\u{FEFF}')
-            .lines()
-            .flat_map(|line| line.split('\r'))
-            .zip(1..)
-        {
-            lexicon
-                .read_line(text, notation, &mut accepted)
-                .map_err(|cause| LexiconError { line, cause })?;
-        }
-        Ok(lexicon)
-    }
-
-    fn read_line(
-        &mut self,
-        text: &str,
-        notation: Notation,
-        accepted: &mut Vec<Pronunciation>,
-    ) -> Result<(), EntryError> {
-        let Some((word, phones)) = line::split(text, notation) else {
-            return Ok(());
-        };
-        if phones.is_empty() {
-            return Err(EntryError::NoPronunciation(excerpt(word)));
-        }
-        notation
-            .parse_accepted_into(phones, accepted)
-            .map_err(|cause| EntryError::Phones {
-                word: excerpt(word),
-                cause,
-            })?;
-        accepted
-            .drain(..)
-            .filter(|own| !own.is_empty())
-            .try_for_each(|own| self.insert(word, own))
-    }
-
     /// Adds a pronunciation of `word`, after any that it has. A repeat changes nothing.
     ///
     /// # Errors
@@ -168,8 +111,7 @@ impl Lexicon {
         if pronunciation.is_empty() {
             return Err(EntryError::NoPronunciation(excerpt(word)));
         }
-        let entry = self.entry(&key);
-        let known = entry.map_or(&[][..], |entry| &entry.accepted);
+        let known = self.entry(&key).map_or(&[][..], |entry| &entry.accepted);
         if known.contains(&pronunciation) {
             return Ok(());
         }
@@ -177,13 +119,46 @@ impl Lexicon {
         if known.len() == MAX_ACCEPTED || phones > MAX_PHONES {
             return Err(EntryError::TooLarge(excerpt(word)));
         }
+        self.own_entry(key).accepted.push(pronunciation);
+        Ok(())
+    }
+
+    /// Makes `accepted` the only pronunciations of `word`, which need not be in the lexicon yet. This
+    /// pins a [homograph's](PromptWord::is_ambiguous) reading in every prompt.
+    ///
+    /// ```
+    /// use phono_rules::{Lexicon, Notation::Arpabet};
+    ///
+    /// let mut lexicon = Lexicon::parse("wind W AY1 N D\nwind(2) W IH1 N D", Arpabet)?;
+    /// assert!(lexicon.prompt("Wind!")[0].is_ambiguous());
+    /// lexicon.pin("wind", &Arpabet.parse_accepted("W IH1 N D")?)?;
+    /// assert!(!lexicon.prompt("Wind!")[0].is_ambiguous());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`insert`](Self::insert), or if there is no pronunciation. The lexicon is then as it was.
+    pub fn pin(&mut self, word: &str, accepted: &[Pronunciation]) -> Result<(), EntryError> {
+        let mut checked = Self::new();
+        accepted
+            .iter()
+            .try_for_each(|own| checked.insert(word, own.clone()))?;
+        let Entry { word, accepted, .. } =
+            (checked.entries.pop()).ok_or_else(|| EntryError::NoPronunciation(excerpt(word)))?;
+        self.own_entry(word).accepted = accepted;
+        Ok(())
+    }
+
+    /// The entry for `key`, to change: a new one, or a copy if it is built in.
+    fn own_entry(&mut self, key: Box<str>) -> &mut Entry {
+        self.by_sound.take();
         let index = self
             .by_word
             .get(&key)
             .copied()
             .unwrap_or(self.entries.len());
         if index == self.entries.len() {
-            let built_in = entry.cloned();
+            let built_in = self.entry(&key).cloned();
             self.added.extend(built_in.is_none().then_some(index));
             self.by_word.insert(key.clone(), index);
             self.entries.push(built_in.unwrap_or(Entry {
@@ -192,9 +167,15 @@ impl Lexicon {
                 is_everyday: true,
             }));
         }
-        self.entries[index].accepted.push(pronunciation);
-        self.by_sound.take();
-        Ok(())
+        &mut self.entries[index]
+    }
+
+    /// Whether English endings and letter names apply. A short word list is taken to be English.
+    fn is_english(&self) -> bool {
+        self.len() < 1000
+            || ["the", "with"]
+                .iter()
+                .all(|word| self.entry(word).is_some())
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {
@@ -210,7 +191,7 @@ impl Lexicon {
     /// around the word, and accents on its letters, are ignored unless the lexicon has the word with
     /// them. [`prompt`](Self::prompt) also reads numbers and compounds.
     pub fn get(&self, word: &str) -> Option<&[Pronunciation]> {
-        self.exactly(word).or_else(|| self.find(word).1)
+        self.exactly(word).or_else(|| self.find(word))
     }
 
     fn exactly(&self, word: &str) -> Option<&[Pronunciation]> {
@@ -245,7 +226,8 @@ impl Lexicon {
         let mut words: Vec<&str> = own.map(|&number| &*self.entries[number].word).collect();
         if let Some(built_in) = self.built_in {
             let numbers = built_in.sounding_like(&key).into_iter();
-            words.extend(numbers.map(|number| &*built_in.entry(number).word));
+            let listed = numbers.map(|number| &*built_in.entry(number).word);
+            words.extend(listed.filter(|&word| !self.by_word.contains_key(word)));
         }
         words.sort_unstable();
         words.dedup();
@@ -278,23 +260,6 @@ impl Lexicon {
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
-}
-
-/// The form under which a word is filed: lower case, composed, with a straight apostrophe.
-fn fold(word: &str) -> Box<str> {
-    if word.is_ascii() {
-        return word.to_ascii_lowercase().into();
-    }
-    word.to_lowercase()
-        .nfc()
-        .map(|letter| {
-            if prompt::is_apostrophe(letter) {
-                '\''
-            } else {
-                letter
-            }
-        })
-        .collect()
 }
 
 fn sound_key(segments: &[Segment]) -> Option<SoundKey> {

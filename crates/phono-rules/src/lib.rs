@@ -37,8 +37,8 @@ pub use pronunciation::{Mark, Pronunciation, Segment, Stress};
 pub use rule::{Outcome, Rule, RuleError, RuleKind};
 pub use rule_counts::{RuleCounts, RuleRate};
 pub use rule_set::{
-    GeneralRule, MAX_VARIANTS, MAX_WORD_PHONES, Network, OpenFst, Pattern, RuleSet, RuleSetError,
-    Variant,
+    GeneralRule, KaldiLexicon, MAX_VARIANTS, MAX_WORD_PHONES, Network, OpenFst, Pattern, RuleSet,
+    RuleSetError, Variant,
 };
 pub use syllable::Syllable;
 pub use utterance::{

@@ -2,6 +2,7 @@
 
 mod consonants;
 mod fusion;
+mod glides;
 mod site;
 mod variants;
 mod vowels;
@@ -13,8 +14,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
+pub(crate) use glides::folded_glide;
 use site::Site;
-pub(crate) use site::Word;
+pub(crate) use site::{Word, has_r_colour};
 
 use crate::{Diacritic, Edit, Op, Outcome, Phone, Segment, WordContext};
 
@@ -218,6 +220,9 @@ impl Policy {
         if let (Some(target), Some(said)) = (target, said)
             && target.broad() == said.broad()
         {
+            if glides::differs(&Site::new(word, edit, self.accent), target, said) {
+                return None;
+            }
             let plain = |phone: Phone| {
                 phone
                     .diacritics()
@@ -240,6 +245,7 @@ impl Policy {
         };
         by_kind
             .or_else(|| fusion::excuse(&site, ops, index))
+            .or_else(|| glides::is_folded(&site).then_some(Leniency::Spelling))
             .or_else(|| weak_forms::excuse(&site))
     }
 }

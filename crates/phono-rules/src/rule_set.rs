@@ -2,6 +2,7 @@
 
 mod general_rule;
 mod generalisation;
+mod kaldi;
 mod network;
 mod variants;
 
@@ -11,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 pub use general_rule::{GeneralRule, Pattern};
-pub use network::{Network, OpenFst};
+pub use kaldi::{KaldiLexicon, OpenFst};
+pub use network::Network;
 pub use variants::{MAX_VARIANTS, MAX_WORD_PHONES, Variant};
 
 use crate::rule_counts::Environment;

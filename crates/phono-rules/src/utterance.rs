@@ -1,6 +1,7 @@
 //! A whole utterance: the prompt's words against one unsegmented string of phones.
 
 mod segmentation;
+mod unknown;
 
 use std::ops::Range;
 
@@ -195,7 +196,8 @@ impl<C: Costs> Comparer<C> {
             .filter(|word| !word.accepted.is_empty())
             .try_for_each(|word| check_accepted(&word.accepted))?;
 
-        let spans = segmentation::word_spans(self.aligner().costs(), prompt, heard)?;
+        let mut spans = segmentation::word_spans(self.aligner().costs(), prompt, heard)?;
+        self.yield_to_unknown(prompt, &mut spans, heard)?;
         Ok(Segmentation::new(prompt, spans, heard))
     }
 }

@@ -103,15 +103,36 @@ impl Sentence {
         speech: impl Into<Speech<'a>>,
         comparer: &Comparer,
     ) -> Result<Self, Error> {
-        let words = lexicon.prompt(prompt);
-        let mut sentence = Self::of_words(&words, speech, comparer)?;
-        for (found, word) in sentence.words.iter_mut().zip(&words) {
-            let start = word
-                .spelling
-                .as_ptr()
-                .addr()
-                .wrapping_sub(prompt.as_ptr().addr());
-            found.text_span = (start < prompt.len()).then(|| start..start + word.spelling.len());
+        Self::of_prompt(prompt, &lexicon.prompt(prompt), speech, comparer)
+    }
+
+    /// As [`new`](Self::new), for the words that [`Lexicon::prompt`] found in `prompt`, some of which you
+    /// may have pinned. They keep their places in the text.
+    ///
+    /// ```
+    /// use gradation_models::Sentence;
+    /// use phono_rules::{Comparer, Lexicon, Notation::Arpabet};
+    ///
+    /// let lexicon = Lexicon::parse("wind W AY1 N D\nwind(2) W IH1 N D\nup AH1 P", Arpabet)?;
+    /// let prompt = "Wind up";
+    /// let mut words = lexicon.prompt(prompt);
+    /// words[0].accepted = Arpabet.parse_accepted("W AY1 N D")?.into();
+    /// let sentence = Sentence::of_prompt(prompt, &words, Arpabet.parse("W IH N D AH P")?, &Comparer::default())?;
+    /// assert_eq!(sentence.into_words().flatten().next().unwrap().accepted().len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn of_prompt<'a>(
+        prompt: &str,
+        words: &[PromptWord<'_>],
+        speech: impl Into<Speech<'a>>,
+        comparer: &Comparer,
+    ) -> Result<Self, Error> {
+        let mut sentence = Self::of_words(words, speech, comparer)?;
+        for (found, word) in sentence.words.iter_mut().zip(words) {
+            found.text_span = word.span_in(prompt);
         }
         Ok(sentence)
     }

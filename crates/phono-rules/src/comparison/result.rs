@@ -177,8 +177,13 @@ impl Comparison {
                     continue;
                 }
             };
+            // Where the broad phones hide a difference that counts, the target was not said as it should be.
+            let distortion = || {
+                let outcome = Outcome::Distorted(rule.target()?);
+                Rule::of_change(rule.target(), outcome, rule.left(), rule.right())?.broad()
+            };
             errors.push(Edit {
-                rule: rule.broad().unwrap_or(rule),
+                rule: rule.broad().or_else(distortion).unwrap_or(rule),
                 ..edit
             });
         }

@@ -81,11 +81,28 @@ impl<C: Costs> Comparer<C> {
     ) -> Result<Recognition, CtcError> {
         let mut path = best_path(prompt, &usable(prompt, posteriors)?, posteriors, EDIT, &[])?;
         place_strays(&mut path.sounds, prompt, &path.accepted, posteriors);
-        let forced = forced_rows(prompt, &path, posteriors)?;
-        let Path { sounds, accepted } = path;
         let vocabulary = &posteriors.vocabulary;
         let segment = |sound: &Sound| vocabulary.0.sounds[sound.number].segment();
-        let heard: Pronunciation = sounds.iter().filter_map(segment).collect();
+        let heard: Pronunciation = path.sounds.iter().filter_map(segment).collect();
+        let span = |index: usize| {
+            let is_before =
+                |own: &Sound| own.word < index || own.word == index && own.role == Role::Stray;
+            path.sounds.partition_point(is_before)
+                ..path.sounds.partition_point(|own| own.word <= index)
+        };
+        let mut spans = Vec::from_iter((0..prompt.len()).map(span));
+        self.yield_to_unknown(prompt, &mut spans, &heard)?;
+        for (word, span) in spans
+            .iter()
+            .enumerate()
+            .filter(|own| prompt[own.0].accepted.is_empty())
+        {
+            for sound in &mut path.sounds[span.clone()] {
+                (sound.word, sound.role) = (word, Role::Added(0));
+            }
+        }
+        let forced = forced_rows(prompt, &path, posteriors)?;
+        let Path { sounds, accepted } = path;
         let time = |half: usize| {
             posteriors
                 .start_of(half / 2)
@@ -98,12 +115,7 @@ impl<C: Costs> Comparer<C> {
         );
         let heard = heard.with_pauses(&seconds);
 
-        let span = |index: usize| {
-            let is_before =
-                |own: &Sound| own.word < index || own.word == index && own.role == Role::Stray;
-            sounds.partition_point(is_before)..sounds.partition_point(|own| own.word <= index)
-        };
-        let segmentation = Segmentation::new(prompt, (0..prompt.len()).map(span).collect(), &heard);
+        let segmentation = Segmentation::new(prompt, spans, &heard);
         let reading = BestReading {
             posteriors,
             lattice: Lattice::new(posteriors, &sounds),

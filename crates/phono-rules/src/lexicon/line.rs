@@ -1,28 +1,128 @@
-//! One line of a CMUdict, Kaldi or Montreal Forced Aligner dictionary.
+//! The lines of a dictionary's text.
 
-use crate::Notation;
+use std::borrow::Cow;
 
-/// The word and the text of its phones; `None` for a comment or a blank line.
-pub(super) fn split(line: &str, notation: Notation) -> Option<(&str, &str)> {
+use super::EntryError;
+use crate::notation::excerpt;
+use crate::{Notation, Pronunciation};
+
+/// A line with a word on it.
+pub(crate) struct Line<'a> {
+    /// From 1.
+    pub number: usize,
+    /// As it is written, without a variant's number.
+    pub word: &'a str,
+    pub phones: &'a str,
+}
+
+impl Line<'_> {
+    /// Puts the line's pronunciations in `accepted`. A pause is an empty one.
+    pub fn read(
+        &self,
+        notation: Notation,
+        accepted: &mut Vec<Pronunciation>,
+    ) -> Result<(), EntryError> {
+        if self.phones.is_empty() {
+            return Err(EntryError::NoPronunciation(excerpt(self.word)));
+        }
+        let phones = match notation {
+            Notation::Ipa | Notation::Espeak if self.phones.contains(", ") => {
+                self.phones.replace(", ", "| ").into()
+            }
+            _ => Cow::Borrowed(self.phones),
+        };
+        notation
+            .parse_accepted_into(&phones, accepted)
+            .map_err(|cause| EntryError::Phones {
+                word: excerpt(self.word),
+                cause,
+            })
+    }
+}
+
+/// Every line but comments, blank lines and a header.
+pub(crate) fn lines(text: &str, notation: Notation) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.trim_start_matches('\u{FEFF}').lines();
+    let line = move |(text, number)| {
+        let (word, phones) = split(text, notation)?;
+        Some(Line {
+            number,
+            word,
+            phones,
+        })
+    };
+    (lines.flat_map(|line| line.split('\r')).zip(1..))
+        .filter_map(line)
+        .skip_while(is_header)
+}
+
+fn is_header(line: &Line<'_>) -> bool {
+    let phones = line.phones.to_ascii_lowercase();
+    ["phone", "pronunciation", "transcription", "ipa", "arpabet"]
+        .iter()
+        .any(|name| phones.starts_with(name))
+        && ["word", "words", "spelling", "orthography"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(line.word))
+}
+
+fn split(line: &str, notation: Notation) -> Option<(&str, &str)> {
     let line = without_comment(line.trim());
     let (first, after_first) = first_field(line);
-    // CMUdict has words such as `#hash-mark` and `;semi-colon`.
-    if line.is_empty() || line.starts_with(";;;") || first.bytes().all(|byte| byte == b'#') {
+    // CMUdict has words such as `#hash-mark` and `;semi-colon`. A spreadsheet's empty row is all separators.
+    if line.starts_with(";;;")
+        || first.bytes().all(|byte| byte == b'#')
+        || line.bytes().all(is_separator)
+    {
         return None;
     }
     // A word before a tab may have spaces in it, but Kaldi also writes `word 1.0<tab>phones`.
     let (word, mut rest) = match line.split_once('\t') {
         Some((word, rest)) if !is_probability(first_field(word).1, notation) => {
-            (word.trim_end(), rest.trim_start())
+            (unquoted(word.trim_end()), unquoted(rest.trim_start()))
         }
-        _ => (first, after_first),
+        _ => cells(line, notation).unwrap_or((first, after_first)),
     };
-    while let (field, after) = first_field(rest)
+    while let Some((field, after)) = rest
+        .split_once(|own: char| own.is_whitespace() || own == ',' || own == ';')
+        .or(Some((rest, "")))
         && is_probability(field, notation)
     {
-        rest = after;
+        rest = after.trim_start();
     }
     Some((without_variant_number(word), rest))
+}
+
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b',' | b';')
+}
+
+/// The word and the rest, if a comma or a semicolon parts them.
+fn cells(line: &str, notation: Notation) -> Option<(&str, &str)> {
+    let bytes = line.as_bytes();
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let closing_quote = line.strip_prefix('"').and_then(|rest| rest.find('"'));
+    let at = (closing_quote.unwrap_or(1)..bytes.len()).find(|&at| {
+        is_separator(bytes[at]) && !(is_digit(at.saturating_sub(1)) && is_digit(at + 1))
+    })?;
+    let word = unquoted(&line[..at]);
+    // A comma after phones parts two pronunciations, and one after a space is a stress mark.
+    let is_spelling = !word.contains(' ')
+        || notation == Notation::Arpabet
+        || closing_quote.is_some()
+        || !word.ends_with(' ')
+            && word
+                .bytes()
+                .all(|own| own.is_ascii_alphabetic() || b" '-".contains(&own));
+    let rest = line[at + 1..].trim_end_matches([',', ';']);
+    is_spelling.then(|| (word.trim_end(), unquoted(rest.trim())))
+}
+
+fn unquoted(cell: &str) -> &str {
+    let inside = cell
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|own| !own.is_empty()).unwrap_or(cell)
 }
 
 fn first_field(text: &str) -> (&str, &str) {

@@ -91,7 +91,7 @@ pub struct RenderError {
 
 /// A name that is not a notation's.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
-#[error("unknown notation {0:?}: expected arpabet, ipa, espeak or xsampa")]
+#[error("unknown notation {0:?}: expected arpabet, ipa, espeak, xsampa or misaki")]
 pub struct UnknownNotation(pub String);
 
 /// A reader's cheap report of what it could not read, with the bytes concerned.
@@ -128,7 +128,14 @@ fn fitting(asked: Notation, text: &str) -> Option<Notation> {
     if asked == Notation::Arpabet && arpabet::is_mistyped(text) {
         return None;
     }
-    let mut others = Notation::ALL.into_iter().filter(|&other| other != asked);
+    use Notation::{Arpabet, Espeak, Ipa, Misaki, Xsampa};
+    // Capitals among ASCII letters are X-SAMPA's, and among IPA letters misaki's.
+    let order = if text.is_ascii() {
+        [Arpabet, Ipa, Espeak, Xsampa, Misaki]
+    } else {
+        [Ipa, Espeak, Misaki, Xsampa, Arpabet]
+    };
+    let mut others = order.into_iter().filter(|&other| other != asked);
     others.find(|other| other.read(text, &mut Transcript::default()).is_ok())
 }
 

@@ -10,6 +10,15 @@ pub(super) fn next(token: &str, at: usize) -> Option<(&'static str, usize)> {
     let stem = before.trim_start_matches(['ˈ', 'ˌ']);
     // After a whole word, a dot or a quotation mark is punctuation that phonemizer has kept.
     let follows_one_letter = stem.chars().nth(1).is_none() && !stem.is_empty();
+    // Mandarin's final *-ong* is named after its spelling.
+    if let Some(tone) = rest.strip_prefix("nɡ")
+        && before.ends_with('o')
+        && (tone == "ɜ"
+            || tone.starts_with(|own: char| own.is_ascii_digit())
+            || stem == "o" && tone.is_empty())
+    {
+        return Some(("ŋ", "nɡ".len()));
+    }
     let ipa = match rest.as_bytes() {
         // Mandarin's aspirates, as tokens of their own.
         b"h" if ["p", "t", "k", "ts", "ts.", "tɕ", "tʃ"].contains(&stem) => "ʰ",
@@ -26,7 +35,8 @@ pub(super) fn next(token: &str, at: usize) -> Option<(&'static str, usize)> {
         [b'?'] | [b'?', b'"' | b'!', ..] if !stem.is_empty() => ".",
         [b'?', ..] => "ʔ",
         [b'`', ..] => "ʼ",
-        [b'A', ..] => "ɑ",
+        // A short one is misaki's `eɪ`.
+        [b'A', ..] if rest[1..].starts_with([':', 'ː', '~', '\u{303}']) => "ɑ",
         [b'S', ..] => "ʃ",
         [b'Z', ..] => "ʒ",
         [b'N', ..] => "ŋ",
@@ -43,7 +53,7 @@ pub(super) fn next(token: &str, at: usize) -> Option<(&'static str, usize)> {
         [b',' | b';' | b'!' | b'%' | b'=' | b'"', ..] => ".",
         _ if rest.starts_with(['“', '”', '—', '…']) => return Some((".", '—'.len_utf8())),
         // The third tone's digit is turned into IPA as if it were the vowel `3`.
-        _ if rest == "ɜ" && stem.starts_with(|first| "aeiouyɑə".contains(first)) => {
+        _ if rest == "ɜ" && is_mandarin_final(stem) => {
             return Some(("˧", rest.len()));
         }
         _ => return None,
@@ -51,8 +61,16 @@ pub(super) fn next(token: &str, at: usize) -> Option<(&'static str, usize)> {
     Some((ipa, 1))
 }
 
+fn is_mandarin_final(stem: &str) -> bool {
+    let vowels = ["nɡ", "ŋ", "n", "r", ".", "\u{32A}"]
+        .into_iter()
+        .find_map(|coda| stem.strip_suffix(coda))
+        .unwrap_or(stem);
+    !vowels.is_empty() && vowels.chars().all(|own| "aeiouyɑəɛæ".contains(own))
+}
+
 /// The length of a flag such as `(en)` or `(en-us)` at the start of `text`.
-fn language_switch(text: &str) -> Option<usize> {
+pub(super) fn language_switch(text: &str) -> Option<usize> {
     let name = text.strip_prefix('(')?.bytes().take(16);
     let length = name
         .take_while(|&byte| byte.is_ascii_lowercase() || byte == b'-')

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::error::Fault;
 use super::scanner::{Link, Scanner, Unit};
 use super::token::{Annotation, tokens};
-use super::{Notation, Transcript, arpabet};
+use super::{Notation, Transcript, arpabet, espeak, lookalike};
 use crate::{Diacritic, Features, Height, Manner, Phone, Segment, Stress};
 
 pub(crate) const TIE: char = '\u{361}';
@@ -34,26 +34,43 @@ pub(super) fn read(
     let separated = text.trim().contains(is_separator);
     let mut scanner = Scanner::default();
     let mut pieces: SmallVec<Piece, 16> = SmallVec::new();
-    for span in tokens(text, is_separator) {
+    let mut spans = tokens(text, is_separator).peekable();
+    while let Some(mut span) = spans.next() {
         let token = &text[span.clone()];
+        // A flag's letters are no phones, and only espeak has flags.
+        if let Some(length) = espeak::language_switch(token).filter(|_| notation == Notation::Ipa) {
+            return Err(Fault::Unknown(span.start..span.start + length));
+        }
         // By itself, each of these is likelier to be a word.
-        let is_word =
-            !separated && notation != Notation::Espeak && ["sil", "sp", "err"].contains(&token);
+        let is_word = token.len() == text.trim().len()
+            && notation != Notation::Espeak
+            && ["sil", "sp", "err", "[sil]", "[sp]", "[err]"].contains(&token);
         pieces.push(match Annotation::from_token(token).filter(|_| !is_word) {
             Some(annotation) => Piece::Annotation(annotation, span),
-            None => Piece::Units(scanner.token(notation, text, span)?),
+            None => {
+                while let Some(next) = spans.next_if(|next| continues(notation, text, &span, next))
+                {
+                    span.end = next.end;
+                }
+                Piece::Units(scanner.token(notation, text, span)?)
+            }
         });
     }
     if let Some((_, span)) = scanner.stress {
         return Err(Fault::Unattached(span));
     }
-    if notation == Notation::Espeak {
+    // espeak can also tie with a zero-width joiner, and ipa-dict keeps those.
+    if notation == Notation::Espeak || text.contains('\u{200D}') {
         untie_vowels(&mut scanner.units);
     }
     let units = &scanner.units;
     let is_word =
         |piece: &Piece| matches!(piece, Piece::Units(token) if is_a_word(&units[token.clone()]));
     let segmented = separated && !pieces.iter().any(is_word);
+    if segmented {
+        join_spelled_diphthongs(&mut pieces, text, &mut scanner.units);
+    }
+    let units = &scanner.units;
     for piece in pieces {
         match piece {
             Piece::Annotation(annotation, span) => transcript.annotate(annotation, span),
@@ -63,7 +80,7 @@ pub(super) fn read(
                     let unbroken = token.iter().skip(1).all(|unit| unit.link != Link::Apart);
                     segmented && unbroken && (notation != Notation::Espeak || is_affricate(phone))
                 });
-                match whole {
+                match whole.or_else(|| as_doubled(token).filter(|_| notation == Notation::Espeak)) {
                     Some(phone) => push_segment(phone, token, transcript),
                     None => push_segments(token, transcript)?,
                 }
@@ -72,6 +89,81 @@ pub(super) fn read(
     }
     settle_stress(transcript.pronunciation.segments_mut());
     Ok(())
+}
+
+/// Whether the token `next` is more of the one before: a diacritic or a tie bar by itself, or the
+/// letter after such a tie bar or raised nasal.
+fn continues(notation: Notation, text: &str, token: &Range<usize>, next: &Range<usize>) -> bool {
+    let is_mark = |typed: char| {
+        let mut is_mark = true;
+        lookalike::respell(typed, |symbol| {
+            is_mark &= symbol == TIE || Diacritic::from_symbol(symbol).is_some()
+        });
+        is_mark
+    };
+    let (own, after) = (&text[token.clone()], &text[next.clone()]);
+    match (notation, after) {
+        (Notation::Xsampa, _) => after == ":",
+        // WikiPron has a tilde between two pronunciations.
+        (_, "~") | (Notation::Espeak, "ʲ") => false,
+        _ if !text[token.end..next.start].trim().is_empty() => false,
+        _ => {
+            own.ends_with(" \u{361}")
+                || own.ends_with(" ⁿ")
+                || !after.starts_with(|own: char| own.is_ascii_alphabetic())
+                    && after.chars().all(is_mark)
+        }
+    }
+}
+
+/// Whether the two are the halves of an English closing diphthong.
+pub(super) fn is_spelled_diphthong(first: Phone, second: Phone) -> bool {
+    let halves = (
+        first.first_letter().symbol(),
+        second.first_letter().symbol(),
+    );
+    matches!(halves, ('a' | 'e' | 'ɔ', 'ɪ') | ('a' | 'o' | 'ə', 'ʊ'))
+        && first == first.bare()
+        && (first.letter_count(), second.letter_count()) == (1, 1)
+        && second.diacritics().all(|own| own == Diacritic::NonSyllabic)
+}
+
+/// Makes one token of `a ɪ` and its like, unless the text has a token that is a whole diphthong.
+fn join_spelled_diphthongs(pieces: &mut SmallVec<Piece, 16>, text: &str, units: &mut [Unit]) {
+    let has_diphthong = |piece: &Piece| matches!(piece, Piece::Units(token) if token.len() > 1 && units[token.start].phone.is_vowel());
+    if pieces.iter().any(has_diphthong) {
+        return;
+    }
+    pieces.dedup_by(|second, first| {
+        let (Piece::Units(first), Piece::Units(second)) = (first, second) else {
+            return false;
+        };
+        let ([a], [b]) = (&units[first.clone()], &units[second.clone()]) else {
+            return false;
+        };
+        // A stress mark or a syllable break keeps them apart.
+        let joins =
+            is_spelled_diphthong(a.phone, b.phone) && text[a.end..b.start].trim().is_empty();
+        if joins {
+            units[second.start].link = Link::Tied;
+            first.end = second.end;
+        }
+        joins
+    });
+}
+
+/// The long sound that espeak writes as a token with the same sound twice, such as `e̞e̞`.
+fn as_doubled(token: &[Unit]) -> Option<Phone> {
+    match token {
+        [first, second]
+            if first.phone == second.phone
+                && second.link != Link::Apart
+                && second.stress == Stress::Unmarked =>
+        {
+            first.phone.with(Diacritic::Long)
+        }
+        _ => None,
+    }
 }
 
 /// espeak ties all the letters of a fused token, such as `ə͡l`. Its diphthongs need no tie.

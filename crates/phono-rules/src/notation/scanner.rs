@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::error::Fault;
 use super::ipa::{TIE, TIE_AFTER};
-use super::{Notation, espeak, lookalike, xsampa};
+use super::{Notation, espeak, lookalike, misaki, xsampa};
 use crate::phone::Letter;
-use crate::{Diacritic, Phone, Stress};
+use crate::{Diacritic, Manner, Phone, Stress};
 
 /// A letter with its diacritics, and how it is joined to the letter before.
 #[derive(Clone, Copy)]
@@ -56,6 +56,11 @@ impl Scanner {
         let mut at = 0;
         while let Some(typed) = token[at..].chars().next() {
             let own = span.start + at;
+            // A token that was written one symbol at a time has spaces in it.
+            if typed.is_whitespace() {
+                at += typed.len_utf8();
+                continue;
+            }
             // espeak writes the glide between two vowels as a token of its own.
             if (notation, at, typed) == (Notation::Espeak, 0, 'ʲ') {
                 at += typed.len_utf8();
@@ -70,11 +75,20 @@ impl Scanner {
                         .ok_or(Fault::Unknown(own..own + typed.len_utf8()))?,
                 ),
                 Notation::Espeak => espeak::next(token, at),
+                Notation::Misaki => misaki::next(&token[at..]),
+                // Allosaurus has this one capital among its tokens.
+                _ if token == "I" => Some(("ɪ", 1)),
                 _ => None,
             };
             if let (None, Some(letter)) = (respelled, Letter::from_symbol(typed)) {
                 at += typed.len_utf8();
                 self.letter(letter, own..span.start + at)?;
+                continue;
+            }
+            if self.leads_in(typed, &token[at + typed.len_utf8()..]) {
+                self.prefixes
+                    .push((Diacritic::Prenasalised, own..own + typed.len_utf8()));
+                at += typed.len_utf8();
                 continue;
             }
             let (symbols, length) =
@@ -90,6 +104,23 @@ impl Scanner {
         }
         self.close()?;
         Ok(first..self.units.len())
+    }
+
+    /// Whether `typed` is a raised nasal that belongs to the consonant after it. Only a plosive has a
+    /// nasal release.
+    fn leads_in(&self, typed: char, after: &str) -> bool {
+        let manner = |phone: Phone| phone.consonant().map(|own| own.manner);
+        let mut next = None;
+        matches!(typed, 'ⁿ' | 'ᵐ' | 'ᵑ' | 'ᶮ')
+            && self
+                .units
+                .last()
+                .is_some_and(|last| manner(last.phone) != Some(Manner::Plosive))
+            && after.trim_start().chars().next().is_some_and(|symbol| {
+                lookalike::respell(symbol, |symbol| next = next.or(Letter::from_symbol(symbol)));
+                let next = next.and_then(|letter| Phone::from_letter(letter).consonant());
+                next.is_some_and(|own| own.is_obstruent())
+            })
     }
 
     fn symbol(&mut self, symbol: char, span: Range<usize>, first: usize) -> Result<(), Fault> {

@@ -182,7 +182,7 @@ impl<'a> Site<'a> {
     }
 }
 
-pub(super) fn has_r_colour(phone: Phone) -> bool {
+pub(crate) fn has_r_colour(phone: Phone) -> bool {
     phone.has(Diacritic::Rhotic) || matches!(phone.nearest_english(), Phoneme::R | Phoneme::Er)
 }
 

@@ -1,16 +1,13 @@
 //! The extended recognition network: a lexicon with each word's likely mispronunciations.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::variants::Slots;
-use super::{RuleSet, RuleSetError, Variant};
+use super::{KaldiLexicon, OpenFst, RuleSet, RuleSetError, Variant};
 use crate::{Lexicon, Notation, Phone, Pronunciation, RenderError};
-
-/// No pronunciation is written with a smaller probability, since Kaldi refuses 0.
-const LEAST_PROBABILITY: f64 = 1e-9;
 
 /// Words with their accepted pronunciations and likely mispronunciations, for a recogniser to
 /// choose among.
@@ -47,27 +44,16 @@ fn checked_words<'de, D: serde::Deserializer<'de>>(
     Ok(words)
 }
 
-/// The three texts that OpenFst's `fstcompile` reads.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OpenFst {
-    /// The arcs and the final state.
-    pub fst: String,
-    /// The phones, for `--isymbols`.
-    pub input_symbols: String,
-    /// The words, for `--osymbols`.
-    pub output_symbols: String,
-}
-
 impl RuleSet {
     /// The network of every word in `lexicon`, with up to `limit` mispronunciations each. A word's
     /// accepted pronunciations are taken as equally likely. Parallel with the `rayon` feature.
+    /// For a recogniser that is already trained, use [`extend_dictionary`](Self::extend_dictionary).
     ///
     /// # Errors
     /// As [`variants`](Self::variants).
     pub fn network(&self, lexicon: &Lexicon, limit: usize) -> Result<Network, RuleSetError> {
         let entries: Vec<_> = lexicon.iter().collect();
-        let slots = self.slots(entries.iter().flat_map(|entry| entry.1));
+        let slots = self.slots(entries.iter().flat_map(|entry| entry.1), Some);
         let words = crate::batch::try_map(&entries, |&(word, accepted)| {
             Ok((word.to_owned(), self.paths(accepted, limit, &slots)?))
         })?;
@@ -76,7 +62,7 @@ impl RuleSet {
         })
     }
 
-    fn paths(
+    pub(super) fn paths(
         &self,
         accepted: &[Pronunciation],
         limit: usize,
@@ -121,93 +107,38 @@ impl Network {
             .map(|(word, paths)| (word.as_str(), paths.as_slice()))
     }
 
-    /// The text of Kaldi's `lexiconp.txt`. As Kaldi expects, each word's likeliest pronunciation
-    /// has probability 1. Spaces within a word become `_`.
+    /// As [`KaldiLexicon::to_lexiconp`].
     ///
     /// # Errors
     /// If the notation has no symbol for a phone.
     pub fn to_lexiconp(&self, notation: Notation) -> Result<String, RenderError> {
-        let mut text = String::new();
-        for (word, paths) in self.words() {
-            let best = paths.iter().map(usable_probability).fold(0.0, f64::max);
-            for path in paths {
-                let probability = (usable_probability(path) / best) as f32;
-                text += &format!(
-                    "{} {probability:?} {}\n",
-                    symbol(word),
-                    notation.render(&path.pronunciation)?
-                );
-            }
-        }
-        Ok(text)
+        Ok(self.write(notation)?.to_lexiconp())
     }
 
-    /// A transducer from phones to words, in OpenFst's text format. Each pronunciation is a loop
-    /// through state 0, which is the start and final, and its first arc has the word and the
-    /// negative logarithm of its probability. Spaces within a word become `_`.
+    /// As [`KaldiLexicon::to_openfst`].
     ///
     /// # Errors
     /// If the notation has no symbol for a phone.
     pub fn to_openfst(&self, notation: Notation) -> Result<OpenFst, RenderError> {
-        let (mut fst, mut phones, mut states) = (String::new(), BTreeSet::new(), 0);
-        for (word, paths) in self.words() {
-            for path in paths {
-                let mut from = 0;
-                for (phone, number) in notation
-                    .render(&path.pronunciation)?
-                    .split_whitespace()
-                    .zip(1..)
-                {
-                    let is_last = number == path.pronunciation.len();
-                    states += usize::from(!is_last);
-                    let to = if is_last { 0 } else { states };
-                    fst += &match number {
-                        1 => format!(
-                            "0 {to} {phone} {} {:.6}\n",
-                            symbol(word),
-                            usable_probability(path).ln().abs()
-                        ),
-                        _ => format!("{from} {to} {phone} <eps>\n"),
-                    };
-                    phones.insert(phone.to_owned());
-                    from = to;
-                }
-            }
-        }
-        fst += "0\n";
-        let words = self.words.keys().map(|word| symbol(word)).collect();
-        Ok(OpenFst {
-            fst,
-            input_symbols: symbol_table(phones),
-            output_symbols: symbol_table(words),
-        })
+        Ok(self.write(notation)?.to_openfst())
     }
-}
 
-fn usable_probability(path: &Variant) -> f64 {
-    if path.probability > LEAST_PROBABILITY {
-        path.probability.min(1.0)
-    } else {
-        LEAST_PROBABILITY
+    fn write(&self, notation: Notation) -> Result<KaldiLexicon, RenderError> {
+        // A recogniser's symbols have no syllable breaks.
+        let path = |own: &Variant| {
+            Ok((
+                own.probability,
+                notation.render(&own.pronunciation)?.replace(" .", " "),
+            ))
+        };
+        let word = |(word, paths): (&str, &[Variant])| {
+            Ok((
+                word.to_owned(),
+                paths.iter().map(path).collect::<Result<_, _>>()?,
+            ))
+        };
+        Ok(KaldiLexicon::new(
+            self.words().map(word).collect::<Result<_, _>>()?,
+        ))
     }
-}
-
-fn symbol(word: &str) -> String {
-    word.replace(
-        |letter: char| letter.is_whitespace() || letter.is_control(),
-        "_",
-    )
-}
-
-fn symbol_table(symbols: BTreeSet<String>) -> String {
-    let symbols = ["<eps>"].into_iter().chain(
-        symbols
-            .iter()
-            .map(String::as_str)
-            .filter(|&own| own != "<eps>"),
-    );
-    symbols
-        .enumerate()
-        .map(|(number, symbol)| format!("{symbol} {number}\n"))
-        .collect()
 }

@@ -69,15 +69,20 @@ impl RuleSet {
         Ok(self.expand(canonical, limit, &Slots::default())?.1)
     }
 
-    /// The slots of all these words, each worked out once.
-    pub(super) fn slots<'a>(&self, words: impl Iterator<Item = &'a Pronunciation>) -> Slots {
+    /// The slots of all these words, each worked out once. A rule's outcome is `written` as another
+    /// phone, and the rule is left out where that gives none.
+    pub(super) fn slots<'a>(
+        &self,
+        words: impl Iterator<Item = &'a Pronunciation>,
+        written: impl Fn(Phone) -> Option<Phone>,
+    ) -> Slots {
         let mut slots = Slots::default();
         for word in words {
             let phones: Vec<Phone> = word.phones().map(Phone::broad).collect();
             for environment in Environment::all_in(&phones) {
                 slots
                     .entry(environment)
-                    .or_insert_with(|| self.slot(environment));
+                    .or_insert_with(|| self.slot(environment, &written));
             }
         }
         slots
@@ -105,7 +110,7 @@ impl RuleSet {
         };
         let slot = |environment| match known.get(&environment) {
             Some(slot) => Cow::Borrowed(slot),
-            None => Cow::Owned(self.slot(environment)),
+            None => Cow::Owned(self.slot(environment, Some)),
         };
         let slots: Vec<_> = Environment::all_in(&phones).map(slot).collect();
         let kept = |slot: &Cow<'_, Slot>| {
@@ -127,7 +132,7 @@ impl RuleSet {
         Ok((slots.iter().map(kept).product(), variants.collect()))
     }
 
-    fn slot(&self, environment: Environment) -> Slot {
+    fn slot(&self, environment: Environment, written: impl Fn(Phone) -> Option<Phone>) -> Slot {
         let mut slot = Slot {
             environment,
             choices: Vec::new(),
@@ -140,6 +145,10 @@ impl RuleSet {
         let changes = self
             .outcomes(environment)
             .into_iter()
+            .filter_map(|(outcome, rule)| match outcome {
+                Outcome::Phone(phone) => Some((written(phone)?.into(), rule)),
+                _ => Some((outcome, rule)),
+            })
             .filter(|&(outcome, _)| is_a_change(outcome));
         slot.choices
             .extend(changes.map(|(outcome, (_, probability))| (outcome, probability)));

@@ -35,35 +35,78 @@ const SCALES: [(u64, &str); 5] = [
 /// Enough for anything below a thousand trillion.
 const MAX_DIGITS: usize = 15;
 
-/// The usual ways to say `token`, commonest first, each as words with spaces between them. There
-/// are none if it is not a number.
-pub(super) fn readings(token: &str) -> Vec<String> {
-    let Some(last) = token.rfind(|own: char| own.is_ascii_digit()) else {
-        return Vec::new();
-    };
-    let (number, suffix) = token.split_at(last + 1);
-    let each = |readings: Option<Vec<String>>, change: &dyn Fn(&str) -> String| {
-        readings.iter().flatten().map(|own| change(own)).collect()
-    };
-    match (number.strip_prefix('$'), &*super::fold(suffix)) {
-        (Some("1"), "") => vec!["one dollar".into(), "a dollar".into()],
-        (Some(amount), "") => each(quantity(amount), &|own| format!("{own} dollars")),
-        (None, "") => (label(number).or_else(|| decimal(number)))
-            .or_else(|| time(number))
-            .unwrap_or_default(),
-        (None, "%") => each(decimal(number), &|own| format!("{own} percent")),
-        (None, "st" | "nd" | "rd" | "th") => each(quantity(number), &ordinal),
-        (None, "s" | "'s") if number.ends_with('0') => each(label(number), &plural),
-        _ => Vec::new(),
+/// The most readings that are kept where those of two parts are combined.
+const MAX_READINGS: usize = 48;
+
+/// Ways to say something, commonest first, each as words with spaces between them.
+pub(super) type Readings = Vec<String>;
+
+/// Each of `first` followed by each of `second`, those of the commoner parts first.
+pub(super) fn then(first: &[impl AsRef<str>], second: &[impl AsRef<str>]) -> Readings {
+    let mut pairs =
+        Vec::from_iter((0..first.len()).flat_map(|a| (0..second.len()).map(move |b| (a, b))));
+    pairs.sort_by_key(|&(a, b)| a + b);
+    let join = |&(a, b): &(usize, usize)| format!("{} {}", first[a].as_ref(), second[b].as_ref());
+    pairs.iter().take(MAX_READINGS).map(join).collect()
+}
+
+/// A number by itself: a count, a year, a decimal, a fraction, a time of day, an ordinal or a decade.
+pub(super) fn number(text: &str) -> Option<Readings> {
+    let (digits, suffix) = text.split_at(text.rfind(|own: char| own.is_ascii_digit())? + 1);
+    match suffix {
+        "" => label(text).or_else(|| amount(text)).or_else(|| time(text)),
+        "st" | "nd" | "rd" | "th" => ordinals(digits),
+        "s" | "'s" if digits.ends_with('0') => {
+            Some(label(digits)?.iter().map(|own| plural(own)).collect())
+        }
+        _ => None,
     }
 }
 
-fn is_digits(text: &str) -> bool {
+/// How much there is of something: a count, a decimal or a fraction.
+pub(super) fn amount(text: &str) -> Option<Readings> {
+    match text.split_once(' ') {
+        Some((whole, part)) => Some(then(&then(&quantity(whole)?, &["and"]), &fraction(part)?)),
+        None => decimal(text).or_else(|| fraction(text)),
+    }
+}
+
+pub(super) fn ordinals(digits: &str) -> Option<Readings> {
+    Some(quantity(digits)?.iter().map(|own| ordinal(own)).collect())
+}
+
+/// Halves, thirds, quarters and eighths. Other pairs of numbers are as likely to be dates or marks.
+fn fraction(text: &str) -> Option<Readings> {
+    let (above, below) = text.split_once('/')?;
+    let (count, size) = (value(above)?, value(below)?);
+    let names: &[&str] = match (size, count) {
+        _ if count == 0 || count >= size => return None,
+        (2, _) => {
+            return Some(
+                ["a half", "one half", "half", "half a"]
+                    .map(String::from)
+                    .into(),
+            );
+        }
+        (3, 1) => &["third"],
+        (3, _) => &["thirds"],
+        (4, 1) => &["quarter", "fourth"],
+        (4, _) => &["quarters", "fourths"],
+        (8, 1) => &["eighth"],
+        (8, _) => &["eighths"],
+        _ => return None,
+    };
+    let article = if size == 8 { "an" } else { "a" };
+    let counts = [article, SMALL[count as usize]];
+    Some(then(&counts[usize::from(count > 1)..], names))
+}
+
+pub(super) fn is_digits(text: &str) -> bool {
     (1..=MAX_DIGITS).contains(&text.len()) && text.bytes().all(|own| own.is_ascii_digit())
 }
 
 /// The value of digits without a leading zero, which commas may group in threes.
-fn value(text: &str) -> Option<u64> {
+pub(super) fn value(text: &str) -> Option<u64> {
     let grouped = text.split_once(',').is_none_or(|(first, rest)| {
         (1..=3).contains(&first.len()) && rest.split(',').all(|group| group.len() == 3)
     });
@@ -73,7 +116,7 @@ fn value(text: &str) -> Option<u64> {
 }
 
 /// A count: *one thousand two hundred*, *a thousand two hundred* or *twelve hundred*.
-fn quantity(text: &str) -> Option<Vec<String>> {
+pub(super) fn quantity(text: &str) -> Option<Vec<String>> {
     let number = value(text)?;
     let mut readings = Vec::new();
     for and in ["", "and "] {
@@ -108,7 +151,7 @@ fn in_units(number: u64, (size, name): (u64, &str), and: &str) -> String {
 }
 
 /// Bare digits, which may also be a year, a room or a code: *nineteen oh five*, *nine one one*.
-fn label(text: &str) -> Option<Vec<String>> {
+pub(super) fn label(text: &str) -> Option<Vec<String>> {
     if !is_digits(text) {
         return None;
     }
@@ -146,32 +189,59 @@ fn decimal(text: &str) -> Option<Vec<String>> {
         return quantity(text);
     };
     let fractions = is_digits(fraction).then(|| digit_by_digit(fraction))?;
-    let mut wholes = quantity(whole)?;
-    if whole == "0" {
-        wholes.extend(["", "oh", "nought"].map(String::from));
+    let mut wholes = if whole.is_empty() {
+        Vec::new()
+    } else {
+        quantity(whole)?
+    };
+    if matches!(whole, "" | "0") {
+        wholes.extend(["", "oh", "nought", "zero"].map(String::from));
     }
+    let halves = (fraction == "5" && !matches!(whole, "" | "0"))
+        .then(|| format!("{} and a half", wholes[0]));
     let with_fractions = |whole| {
         fractions
             .each_ref()
             .map(|own| format!("{whole} point {own}"))
     };
-    Some(wholes.into_iter().flat_map(with_fractions).collect())
+    Some(
+        wholes
+            .into_iter()
+            .flat_map(with_fractions)
+            .chain(halves)
+            .collect(),
+    )
 }
 
-/// A time of day: *three thirty*, *three o'clock*.
-fn time(text: &str) -> Option<Vec<String>> {
+/// A time of day: *three thirty*, *half past three*, *three o'clock*.
+pub(super) fn time(text: &str) -> Option<Vec<String>> {
     let (hour, minute) = text.split_once(':')?;
     if !is_digits(hour) || !is_digits(minute) || minute.len() != 2 {
         return None;
     }
-    match (hour.parse().ok()?, minute.parse().ok()?) {
-        (hour @ ..=24, 0) => {
-            let endings = [" o'clock", "", " hundred"];
-            Some(endings.map(|ending| cardinal(hour, "") + ending).into())
-        }
-        (hour @ ..=24, minute @ ..60) => Some(vec![pair(hour, minute)]),
-        _ => None,
+    let (hour, minute): (u64, u64) = (hour.parse().ok()?, minute.parse().ok()?);
+    if hour > 24 || minute >= 60 {
+        return None;
     }
+    let on_dial = |hour: u64| (hour + 11) % 12 + 1;
+    let (past, next) = (cardinal(on_dial(hour), ""), cardinal(on_dial(hour + 1), ""));
+    let mut readings = match minute {
+        0 => then(
+            &[cardinal(hour, ""), past.clone()],
+            &["o'clock", "", "hundred"],
+        ),
+        _ => vec![pair(hour, minute), pair(on_dial(hour), minute)],
+    };
+    let quarter = ["quarter", "a quarter"];
+    readings.extend(match minute {
+        15 => then(&quarter, &then(&["past", "after"], &[past])),
+        30 => then(&["half past"], &[past]),
+        45 => then(&quarter, &then(&["to"], &[next])),
+        5 | 10 | 20 | 25 => then(&[cardinal(minute, "") + " past"], &[past]),
+        35 | 40 | 50 | 55 => then(&[cardinal(60 - minute, "") + " to"], &[next]),
+        _ => Vec::new(),
+    });
+    Some(readings)
 }
 
 fn ordinal(words: &str) -> String {

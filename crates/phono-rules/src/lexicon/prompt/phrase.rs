@@ -1,11 +1,12 @@
 //! Pronunciations that are put together from those of several words.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use crate::{MAX_ACCEPTED, MAX_PHONES, Pronunciation};
 
 /// The accepted pronunciations of each of a run of words.
-pub(super) type Phrase<'a> = Vec<&'a [Pronunciation]>;
+pub(super) type Phrase<'a> = Vec<Cow<'a, [Pronunciation]>>;
 
 /// `listed`, and then the ways to say `phrases`, until there are `budget` phones in all.
 ///
