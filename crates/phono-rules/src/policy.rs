@@ -1,5 +1,6 @@
 //! Which differences are errors.
 
+mod british;
 mod consonants;
 mod fusion;
 mod glides;
@@ -14,6 +15,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
+pub(crate) use british::ends_in_schwa;
 pub(crate) use glides::folded_glide;
 use site::Site;
 pub(crate) use site::{Word, has_r_colour};
@@ -24,7 +26,8 @@ use crate::{Diacritic, Edit, Op, Outcome, Phone, Segment, WordContext};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Accent {
-    /// Whether r must be said where no vowel follows, as in *north* and *water*.
+    /// Whether r must be said where no vowel follows, as in *north* and *water*. Without it, the
+    /// other habits of British speech are forgiven too.
     pub rhotic: bool,
     /// Whether *cot* and *caught* may have the same vowel. Words like *dog* and *long* may have
     /// either vowel in any case.
@@ -35,6 +38,13 @@ impl Accent {
     /// Rhotic, with *cot* and *caught* apart, as in CMUdict. This is the default.
     pub const GENERAL_AMERICAN: Self = Self {
         rhotic: true,
+        cot_caught_merged: false,
+    };
+
+    /// The standard accent of England, whose policy is named `non-rhotic`. Use it with a British
+    /// dictionary, such as Britfone.
+    pub const BRITISH: Self = Self {
+        rhotic: false,
         cot_caught_merged: false,
     };
 }
@@ -217,6 +227,12 @@ impl Policy {
         if edit.rule.outcome() == Outcome::Unrecognisable {
             return None;
         }
+        if !self.accent.rhotic {
+            let site = Site::new(word, edit, self.accent);
+            if british::confuses_open_vowels(&site) {
+                return weak_forms::excuse(&site);
+            }
+        }
         if let (Some(target), Some(said)) = (target, said)
             && target.broad() == said.broad()
         {
@@ -247,6 +263,7 @@ impl Policy {
             .or_else(|| fusion::excuse(&site, ops, index))
             .or_else(|| glides::is_folded(&site).then_some(Leniency::Spelling))
             .or_else(|| weak_forms::excuse(&site))
+            .or_else(|| (!self.accent.rhotic).then(|| british::excuse(&site))?)
     }
 }
 

@@ -88,6 +88,15 @@ impl Found {
     }
 }
 
+impl Word {
+    /// Whether it is a homograph with more than one of its readings accepted, as
+    /// [`PromptWord::is_ambiguous`] says. That needs its spelling.
+    pub fn is_ambiguous(&self) -> bool {
+        let (spelling, accepted) = (self.spelling().unwrap_or_default(), self.accepted().into());
+        PromptWord { spelling, accepted }.is_ambiguous()
+    }
+}
+
 impl Sentence {
     /// Looks up the prompt's words, and finds each in the speech. Give the
     /// [comparer](crate::Predictor::comparer) of the predictor that will grade them.

@@ -83,11 +83,11 @@ fn is_casual(variant: &Pronunciation, full: &Pronunciation, word: &str) -> bool 
         match (target, said) {
             (Some(Th), Some(F)) | (Some(Dh), Some(V | D)) => true,
             (Some(Ng), Some(N)) => is_last,
-            (Some(Dh), None) => true,
+            (Some(Dh), None) => error.canonical == 0,
             (Some(Hh), None) => {
                 error.canonical == 0 && !SILENT_H.iter().any(|own| word.starts_with(own))
             }
-            (Some(lost), None) => is_last && is_spelled_last(lost, word),
+            (Some(lost), None) => is_last && is_spelled_last(lost, variant, word),
             _ => false,
         }
     };
@@ -99,17 +99,25 @@ fn is_casual(variant: &Pronunciation, full: &Pronunciation, word: &str) -> bool 
 
 const SILENT_H: [&str; 7] = ["heir", "herb", "homage", "honest", "hono", "hors", "hour"];
 
-/// Whether English spelling promises that the word's last consonants include `sound`. It does not for
-/// the b of *bomb*, the g of *sing*, or the t of *valet*.
-fn is_spelled_last(sound: Phoneme, word: &str) -> bool {
+/// Whether the end of the spelling promises the `sound` that `variant` lacks. It does not for the b of
+/// *bomb*, the g of *sing*, or the t of *valet*.
+fn is_spelled_last(sound: Phoneme, variant: &Pronunciation, word: &str) -> bool {
     let ends = |endings: &[&str]| endings.iter().any(|own| word.ends_with(own));
+    let has = |letters: &str| word.chars().rev().take(4).any(|own| letters.contains(own));
+    let last = variant.phones().last().map(Phone::nearest_english);
     match sound {
-        T => !ends(&["et", "ot", "ut"]) || word.len() <= 5,
-        S | Z => !ends(&["is", "ps", "s'", "x"]) || word.len() <= 4,
-        B => !ends(&["mb"]),
-        G => !ends(&["ng", "ngue"]),
-        N => !ends(&["mn"]),
-        R | Y | W | Hh => false,
-        _ => !sound.is_vowel(),
+        T => {
+            has("td")
+                && !(matches!(last, Some(Ey | Ow | Uw))
+                    && word.len() > 4
+                    && ends(&["et", "ot", "ut"]))
+        }
+        S | Z => has("sczx") && (!ends(&["is", "ps", "s'", "x"]) || word.len() <= 4),
+        B => has("b") && !ends(&["mb"]),
+        G => has("g") && !ends(&["ng", "ngue"]),
+        N => has("n") && !ends(&["mn"]),
+        K => has("kcqx"),
+        D | F | L | M | P | Th | V => has(&sound.name()[..1]),
+        _ => false,
     }
 }

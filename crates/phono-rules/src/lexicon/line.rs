@@ -83,12 +83,18 @@ fn split(line: &str, notation: Notation) -> Option<(&str, &str)> {
         }
         _ => cells(line, notation).unwrap_or((first, after_first)),
     };
-    while let Some((field, after)) = rest
-        .split_once(|own: char| own.is_whitespace() || own == ',' || own == ';')
-        .or(Some((rest, "")))
+    let is_between = |own: char| own.is_whitespace() || own == ',' || own == ';';
+    while rest.starts_with(|own: char| own.is_ascii_digit() || own == '.')
+        && let (field, after) = rest.split_once(is_between).unwrap_or((rest, ""))
         && is_probability(field, notation)
     {
         rest = after.trim_start();
+    }
+    // A further column, such as a part of speech, is no more phones. Tabs may also part single phones.
+    if let Some((phones, _)) = rest.split_once('\t')
+        && (phones.trim_end().contains(' ') || !phones.is_ascii() && phones.chars().count() > 3)
+    {
+        rest = phones.trim_end();
     }
     Some((without_variant_number(word), rest))
 }

@@ -15,7 +15,8 @@ use std::ops::Range;
 
 use super::Lexicon;
 use super::text::{self, is_hyphen};
-use crate::{MAX_PHONES, MAX_PROMPT_PHONES, Pronunciation};
+use crate::Phoneme::{self, Aa, Ae, D, N, T, Uw};
+use crate::{MAX_PHONES, MAX_PROMPT_PHONES, Phone, Pronunciation, Segment, Stress};
 use endings::Ending;
 use phrase::Phrase;
 use quotes::Opening;
@@ -60,6 +61,13 @@ impl PromptWord<'_> {
     pub fn is_ambiguous(&self) -> bool {
         homographs::is_ambiguous(self.spelling, &self.accepted)
     }
+}
+
+/// What holds for a whole prompt.
+#[derive(Clone, Copy)]
+struct Style {
+    is_shouted: bool,
+    most_readings: usize,
 }
 
 /// A word before its readings are put together.
@@ -107,16 +115,23 @@ impl Lexicon {
     pub fn prompt<'a>(&'a self, text: &'a str) -> Vec<PromptWord<'a>> {
         let tokens = self.joined(tokens::tokens(text));
         let openings = quotes::openings(&tokens, self);
-        let is_shouted = tokens.len() > 1 && !text.contains(char::is_lowercase);
+        let numbers = tokens
+            .iter()
+            .filter(|own| own.folded.bytes().any(|own| own.is_ascii_digit()));
+        let style = Style {
+            is_shouted: tokens.len() > 1 && !text.contains(char::is_lowercase),
+            // A reading has several phones, so no more than this many could be kept.
+            most_readings: 1 + MAX_PROMPT_PHONES / 8 / numbers.count().max(1),
+        };
         let mut found = Vec::with_capacity(tokens.len());
         for (at, opening) in openings.into_iter().enumerate() {
-            let whole = self.look_up(&tokens, at, opening, is_shouted);
+            let whole = self.look_up(&tokens, at, opening, style);
             let parts = if whole.is_known() || is_address(&tokens[at].folded) {
                 Vec::new()
             } else {
                 tokens[at].parts()
             };
-            let part = |at| self.look_up(&parts, at, Opening::Quotation, is_shouted);
+            let part = |at| self.look_up(&parts, at, Opening::Quotation, style);
             let parts = Vec::from_iter((0..parts.len()).map(part));
             if parts.iter().any(Found::is_known) {
                 found.extend(parts);
@@ -196,7 +211,10 @@ impl Lexicon {
         tokens: &[Token<'a>],
         at: usize,
         opening: Opening,
-        is_shouted: bool,
+        Style {
+            is_shouted,
+            most_readings,
+        }: Style,
     ) -> Found<'a> {
         let word = &tokens[at];
         let runs_on = |from: Option<usize>| {
@@ -229,12 +247,19 @@ impl Lexicon {
             let elided = self.exactly(word.widened(word.apostrophe_before(), None).text);
             found.phrases.extend(elided.map(|own| vec![own.into()]));
         }
-        if let Some(phrases) = self.phrases(place.in_context(), false) {
+        let phrases = |readings: Option<Vec<String>>, is_listed| {
+            self.phrases(readings?.iter().take(most_readings), is_listed)
+        };
+        let in_context = place.in_context();
+        let is_bound = in_context.is_some() && listed.is_none();
+        if let Some(phrases) = phrases(in_context, false) {
             found.phrases.extend(phrases);
             found.phrases.extend(listed.map(|own| vec![own.into()]));
             found.listed = &[];
-        } else if let Some(phrases) = self.phrases(place.alone(listed.is_some()), listed.is_some())
-        {
+        } else if is_bound {
+            // Without *fifth*, the 5 of *May 5* must not be taken for *five*.
+            return found;
+        } else if let Some(phrases) = phrases(place.alone(listed.is_some()), listed.is_some()) {
             found.phrases.extend(phrases);
         } else if listed.is_none() {
             self.inflected(word, is_shouted, &mut found);
@@ -264,7 +289,10 @@ impl Lexicon {
             found
                 .phrases
                 .extend(self.phrase([&*stem.folded].into_iter()));
-            let spelled = self.phrases(place.alone(listed.is_some()), listed.is_some());
+            let spelled = self.phrases(
+                place.alone(listed.is_some()).iter().flatten(),
+                listed.is_some(),
+            );
             found.phrases.extend(spelled.into_iter().flatten());
             found.ending = Some(ending);
             return;
@@ -287,12 +315,12 @@ impl Lexicon {
 
     /// The readings whose words are known. Without the commonest, the rest would blame a good reader,
     /// unless the word `is_listed` itself.
-    fn phrases(&self, readings: Option<Vec<String>>, is_listed: bool) -> Option<Vec<Phrase<'_>>> {
-        let phrases = Vec::from_iter(
-            readings?
-                .iter()
-                .map(|own| self.phrase(own.split_whitespace())),
-        );
+    fn phrases<'a>(
+        &self,
+        readings: impl Iterator<Item = &'a String>,
+        is_listed: bool,
+    ) -> Option<Vec<Phrase<'_>>> {
+        let phrases = Vec::from_iter(readings.map(|own| self.phrase(own.split_whitespace())));
         (is_listed || phrases.first()?.is_some()).then(|| phrases.into_iter().flatten().collect())
     }
 
@@ -301,6 +329,9 @@ impl Lexicon {
         let said = |word: &str| {
             if let Some(name) = capitals::letter_name(word) {
                 return self.is_english().then_some(name.into());
+            }
+            if let Some(weak) = self.linking(word) {
+                return Some(vec![weak].into());
             }
             let british = word.replace("meter", "metre").replace("liter", "litre");
             let spellings = [word, &british];
@@ -319,6 +350,27 @@ impl Lexicon {
             })
         };
         words.map(said).collect()
+    }
+
+    /// The strong form of *and* or *to*, unstressed. A policy forgives its weak forms, which would
+    /// otherwise multiply the pronunciations of a long number.
+    fn linking(&self, word: &str) -> Option<Pronunciation> {
+        let is_strong: fn(&[Phoneme]) -> bool = match word {
+            "and" => |own| matches!(own, [Ae | Aa, N, D]),
+            "to" => |own| matches!(own, [T, Uw]),
+            _ => return None,
+        };
+        let mut forms = self.listed(word)?.iter();
+        let strong = forms
+            .find(|own| is_strong(&Vec::from_iter(own.phones().map(Phone::nearest_english))))?;
+        let weak = |phone: Phone| {
+            Segment::new(phone).with_stress(if phone.is_vowel() {
+                Stress::Unstressed
+            } else {
+                Stress::Unmarked
+            })
+        };
+        Some(strong.phones().map(weak).collect())
     }
 
     /// The entry for a folded word, which may have accents, or be broken over two lines.

@@ -8,6 +8,7 @@ use super::error::Fault;
 use super::scanner::{Link, Scanner, Unit};
 use super::token::{Annotation, tokens};
 use super::{Notation, Transcript, arpabet, espeak, lookalike};
+use crate::phone::Letter;
 use crate::{Diacritic, Features, Height, Manner, Phone, Segment, Stress};
 
 pub(crate) const TIE: char = '\u{361}';
@@ -42,10 +43,12 @@ pub(super) fn read(
             return Err(Fault::Unknown(span.start..span.start + length));
         }
         // By itself, each of these is likelier to be a word.
-        let is_word = token.len() == text.trim().len()
-            && notation != Notation::Espeak
-            && ["sil", "sp", "err", "[sil]", "[sp]", "[err]"].contains(&token);
-        pieces.push(match Annotation::from_token(token).filter(|_| !is_word) {
+        let is_word = || {
+            token == text.trim()
+                && notation != Notation::Espeak
+                && ["sil", "sp", "err", "[sil]", "[sp]", "[err]"].contains(&token)
+        };
+        pieces.push(match Annotation::from_token(token).filter(|_| !is_word()) {
             Some(annotation) => Piece::Annotation(annotation, span),
             None => {
                 while let Some(next) = spans.next_if(|next| continues(notation, text, &span, next))
@@ -82,7 +85,7 @@ pub(super) fn read(
                 });
                 match whole.or_else(|| as_doubled(token).filter(|_| notation == Notation::Espeak)) {
                     Some(phone) => push_segment(phone, token, transcript),
-                    None => push_segments(token, transcript)?,
+                    None => push_segments(notation, token, transcript)?,
                 }
             }
         }
@@ -95,25 +98,26 @@ pub(super) fn read(
 /// letter after such a tie bar or raised nasal.
 fn continues(notation: Notation, text: &str, token: &Range<usize>, next: &Range<usize>) -> bool {
     let is_mark = |typed: char| {
-        let mut is_mark = true;
-        lookalike::respell(typed, |symbol| {
-            is_mark &= symbol == TIE || Diacritic::from_symbol(symbol).is_some()
-        });
+        let mut is_mark = Letter::from_symbol(typed).is_none() && !matches!(typed, 'ˈ' | 'ˌ');
+        if is_mark {
+            lookalike::respell(typed, |symbol| {
+                is_mark &= symbol == TIE || Diacritic::from_symbol(symbol).is_some()
+            });
+        }
         is_mark
     };
     let (own, after) = (&text[token.clone()], &text[next.clone()]);
-    match (notation, after) {
+    // The usual case: a letter follows a token that is too short to end in a space and a mark.
+    if own.len() < 4 && after.starts_with(|own| Letter::from_symbol(own).is_some()) {
+        return false;
+    }
+    let is_more = match (notation, after) {
         (Notation::Xsampa, _) => after == ":",
         // WikiPron has a tilde between two pronunciations.
         (_, "~") | (Notation::Espeak, "ʲ") => false,
-        _ if !text[token.end..next.start].trim().is_empty() => false,
-        _ => {
-            own.ends_with(" \u{361}")
-                || own.ends_with(" ⁿ")
-                || !after.starts_with(|own: char| own.is_ascii_alphabetic())
-                    && after.chars().all(is_mark)
-        }
-    }
+        _ => after.chars().all(is_mark) || own.ends_with(" \u{361}") || own.ends_with(" ⁿ"),
+    };
+    is_more && text[token.end..next.start].trim().is_empty()
 }
 
 /// Whether the two are the halves of an English closing diphthong.
@@ -246,14 +250,21 @@ pub(crate) fn joins_unaided(phone: Phone) -> bool {
 }
 
 /// Splits a run of letters into segments.
-fn push_segments(units: &[Unit], transcript: &mut Transcript) -> Result<(), Fault> {
+fn push_segments(
+    notation: Notation,
+    units: &[Unit],
+    transcript: &mut Transcript,
+) -> Result<(), Fault> {
+    // These put a stress mark on the vowel, where it parts nothing: the w of `ðeəwˌɒz` starts a syllable.
+    let marks_vowels = matches!(notation, Notation::Espeak | Notation::Misaki);
+    let is_near =
+        |unit: &Unit| unit.link != Link::Apart || marks_vowels && unit.stress.is_stressed();
     let mut start = 0;
     while let Some(first) = units.get(start) {
         let (mut phone, mut end) = (first.phone, start + 1);
         while let Some(next) = units.get(end) {
             let after = units.get(end + 1);
-            let before_vowel =
-                after.is_some_and(|after| after.link != Link::Apart && after.phone.is_vowel());
+            let before_vowel = after.is_some_and(|after| is_near(after) && after.phone.is_vowel());
             let taken = after.is_some_and(|after| after.link == Link::Tied);
             let joined = match next.link {
                 Link::Tied => Some(

@@ -52,6 +52,8 @@ fn replaced(site: &Site<'_>) -> Option<Leniency> {
             site.left.is_none() && after_n
         }
         (Is(T), Is(Ch)) | (Is(D), Is(Jh)) => site.right == Some(R),
+        // The aligner writes `ɲ` for the `ŋ` of *wrongly*.
+        (Is(N), Is(Ng)) if site.either_is_written('ɲ') && site.right == Some(L) => true,
         (Is(N), Is(Ng)) => matches!(site.after(), Some(K | G)),
         (Is(N), Is(M)) => matches!(site.after(), Some(P | B | M)),
         (Is(Ch), Is(Sh)) | (Is(Sh), Is(Ch)) => {
@@ -210,7 +212,7 @@ fn bridges_nasal(site: &Site<'_>, stop: Phoneme) -> bool {
 }
 
 /// A `t` or `d` between consonants: *exactly*, *handsome*, *last night*.
-fn is_mid_cluster(site: &Site<'_>, stop: Phoneme) -> bool {
+pub(super) fn is_mid_cluster(site: &Site<'_>, stop: Phoneme) -> bool {
     let opens = matches!(
         (site.left, stop),
         (Some(S | F | K | P | Sh | Ch), T) | (Some(N | L | Z | V), D)

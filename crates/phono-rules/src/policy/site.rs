@@ -119,6 +119,32 @@ impl<'a> Site<'a> {
             .map_or(Stress::Unmarked, |own| own.stress())
     }
 
+    /// Whether either side has a phone that only the IPA can write.
+    pub fn is_ipa(&self) -> bool {
+        let mut phones = self
+            .word
+            .canonical
+            .iter()
+            .chain(self.word.heard)
+            .filter_map(|own| own.phone());
+        phones.any(|own| own.arpabet().is_none())
+    }
+
+    /// Whether the target is the peak of a weak syllable. Many dictionaries in the IPA mark no stress,
+    /// and then that of what was heard must do, for a short vowel in a longer word.
+    pub fn is_weak(&self) -> bool {
+        let Some(&target) = self.word.canonical[self.edit.canonical_span()].first() else {
+            return false;
+        };
+        let is_short = |phone: Phone| phone.letter_count() == 1 && !phone.has(Diacritic::Long);
+        is_weak(target)
+            || (target.stress(), self.said_stress()) == (Stress::Unmarked, Stress::Unstressed)
+                && (self.is_ipa() || !self.accent.rhotic)
+                && target.phone().is_some_and(is_short)
+                && self.word.heard.iter().any(|own| own.stress().is_stressed())
+                && (self.follows_a_syllable() || self.precedes_a_syllable())
+    }
+
     pub fn said_stress(&self) -> Stress {
         self.word.heard[self.edit.heard_span()]
             .first()

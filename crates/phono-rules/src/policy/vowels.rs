@@ -2,7 +2,7 @@
 
 use super::Leniency::{self, Accent, Allophone, Reduction, Spelling};
 use super::site::Sound::{Gap, Is, Named};
-use super::site::{Site, is_centring, is_weak, lax};
+use super::site::{Site, is_centring, lax};
 use crate::Phoneme::{self, *};
 use crate::{Diacritic, Phone, Stress};
 
@@ -19,6 +19,12 @@ fn respelled(site: &Site<'_>) -> Option<Leniency> {
         (Is(Ax) | Named("ax-h"), Is(Ah | Ax) | Named("ax-h")) => true,
         (Is(Ah), Is(Ax)) => site.stress() != Stress::Primary || site.said_stress().is_stressed(),
         (Is(Er), Named("axr")) | (Named("axr"), Is(Er)) => true,
+        // espeak gives the r of *around* to the vowel too.
+        (Is(Ax), Named("axr")) => site.right == Some(R) && site.is_ipa(),
+        // `ᵻ` stands for either weak vowel.
+        (Is(Ih | Ax), Named("ix")) => {
+            site.stress() == Stress::Unmarked && site.either_is_written('ᵻ')
+        }
         (Is(Uw), Named("ux")) | (Named("ux"), Is(Uw)) => true,
         // Dictionaries use `a` for the vowels of both *father* and *trap*, `e` for those of *bet*
         // and *bait*, and `ɒ` in words that have either of two American vowels.
@@ -38,15 +44,12 @@ fn either_is_long(site: &Site<'_>) -> bool {
 }
 
 fn reduced(site: &Site<'_>) -> Option<Leniency> {
-    let weak = site.word.canonical[site.edit.canonical_span()]
-        .first()
-        .is_some_and(|&own| is_weak(own));
     let inside = site.right.is_some();
     let unstressed = site.said_stress() != Stress::Primary;
     let native = match (site.target, site.said) {
         // Without a digit, `ah` may be a schwa.
         (Is(Ah), Named("ix" | "ax-h")) if site.stress() == Stress::Unmarked => true,
-        _ if !weak => false,
+        _ if !site.is_weak() => false,
         (Is(Ah | Ax | Ih) | Named("ix"), Gap) => is_elided(site),
         (Is(Er) | Named("axr"), Is(R)) => {
             site.left.is_some_and(Phoneme::is_vowel) || !site.in_coda() && site.follows_a_syllable()
@@ -89,7 +92,7 @@ fn is_elided(site: &Site<'_>) -> bool {
 }
 
 /// The vowel of *be-*, *de-*, *e-*, *pre-* or *re-*.
-fn is_prefix_vowel(site: &Site<'_>) -> bool {
+pub(super) fn is_prefix_vowel(site: &Site<'_>) -> bool {
     let first_vowel = |word: &str| word.chars().find(|&own| "aeiouAEIOU".contains(own));
     !site.follows_a_syllable()
         && site.precedes_a_syllable()
@@ -125,6 +128,13 @@ fn before_r(site: &Site<'_>) -> Option<Leniency> {
         return None;
     }
     let vowel = |sound, phone: Option<Phone>| match sound {
+        // The Montreal Forced Aligner has `ɒ` in *pork*.
+        Is(Aa)
+            if site.accent.rhotic
+                && phone.is_some_and(|own| own.first_letter().symbol() == 'ɒ') =>
+        {
+            Some(Ao)
+        }
         Is(vowel) => Some(vowel),
         _ => phone
             .filter(|&own| is_centring(own))

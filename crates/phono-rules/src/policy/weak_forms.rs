@@ -90,6 +90,7 @@ pub(super) fn excuse(site: &Site<'_>) -> Option<Leniency> {
                 Is(Er) | Named("axr") => vowels.contains(&Er),
                 _ if site.said_schwa() && vowels.contains(&Ax) => keeps_r,
                 Is(said) => vowels.contains(&said) && keeps_r,
+                Named("a") => !site.accent.rhotic && vowels.contains(&Ae),
                 _ => false,
             }
         }

@@ -8,7 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::alignment::{SegmentCosts, validate};
-use crate::{AlignError, Costs, Phone, Phoneme, PromptWord, Segment};
+use crate::policy::ends_in_schwa;
+use crate::{AlignError, Costs, Phone, Phoneme, PromptWord, Pronunciation, Segment};
 
 /// Skipping costs less a phone than deleting, and once for a run of words.
 const SKIP_RUN: f32 = 0.5;
@@ -197,7 +198,12 @@ impl<'a, C: Costs> Search<'a, C> {
             return Ok(self.say_unknown(word.spelling, ready));
         }
         let mut ends = vec![Path::NONE; ready.len()];
-        for canonical in word.accepted.iter() {
+        let split = Vec::from_iter(
+            word.accepted
+                .iter()
+                .filter_map(|own| with_schwas_apart(own)),
+        );
+        for canonical in word.accepted.iter().chain(&split) {
             for (best, path) in ends.iter_mut().zip(self.say_as(canonical, ready)?) {
                 *best = best.or_cheaper(path);
             }
@@ -305,6 +311,24 @@ impl<'a, C: Costs> Search<'a, C> {
         };
         (0..ready.len()).map(ending_at).collect()
     }
+}
+
+/// `canonical` with the vowels of British *near*, *square* and *cure* as two phones, if it has one.
+/// Recognisers write them so, and the schwa would otherwise go to the next word.
+fn with_schwas_apart(canonical: &[Segment]) -> Option<Pronunciation> {
+    let is_split = |own: &Segment| {
+        own.phone()
+            .filter(|&own| own.arpabet().is_none() && ends_in_schwa(own))
+    };
+    let split = |own: &Segment| match is_split(own) {
+        Some(vowel) => [
+            Some(Phone::from_letter(vowel.first_letter()).into()),
+            Some(Phoneme::Ax.into()),
+        ],
+        None => [Some(*own), None],
+    };
+    canonical.iter().find_map(is_split)?;
+    Some(canonical.iter().flat_map(split).flatten().collect())
 }
 
 /// What learners add before a word. Any other stray phone goes to the word before.

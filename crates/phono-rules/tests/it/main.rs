@@ -1,6 +1,7 @@
 //! The tests of `phono-rules`, through its public API.
 
 mod alignment;
+mod british;
 mod counts;
 #[cfg(feature = "english")]
 mod english;
@@ -12,11 +13,14 @@ mod policy;
 mod posteriors;
 mod prompts;
 mod properties;
+mod published;
 mod rule_sets;
 mod rules;
 mod stored;
 mod syllables;
 mod utterances;
+#[cfg(feature = "english")]
+mod written_prompts;
 
 use phono_rules::{Comparer, Comparison, Notation, Phone, Policy, Pronunciation};
 

@@ -84,10 +84,10 @@ enum Count {
 }
 
 impl Count {
-    fn of(amount: &str, follows_article: bool) -> Self {
+    fn of(amount: &str, is_attributive: bool) -> Self {
         match amount {
             "1" => Self::One,
-            _ if follows_article || amount.contains('/') => Self::Either,
+            _ if is_attributive || amount.contains('/') => Self::Either,
             _ => Self::Many,
         }
     }
@@ -102,8 +102,8 @@ impl Count {
 }
 
 /// The ways to say `unit`, or a currency's sign, after the number `amount`.
-pub(super) fn unit(unit: &str, amount: &str, follows_article: bool) -> Option<Readings> {
-    let count = Count::of(amount, follows_article);
+pub(super) fn unit(unit: &str, amount: &str, is_attributive: bool) -> Option<Readings> {
+    let count = Count::of(amount, is_attributive);
     if let Some(&(_, one, many, _)) = CURRENCIES.iter().find(|own| own.0.contains(&unit)) {
         return Some(
             count
@@ -123,7 +123,7 @@ pub(super) fn unit(unit: &str, amount: &str, follows_article: bool) -> Option<Re
 }
 
 /// The ways to say `text`, if it is a number of any kind.
-pub(super) fn readings(text: &str, follows_article: bool) -> Option<Readings> {
+pub(super) fn readings(text: &str, is_attributive: bool) -> Option<Readings> {
     let signs: [(&str, &[&str]); 4] = [
         ("-", &["minus", "negative"]),
         ("+", &["plus", ""]),
@@ -134,15 +134,15 @@ pub(super) fn readings(text: &str, follows_article: bool) -> Option<Readings> {
         .iter()
         .find_map(|own| Some((text.strip_prefix(own.0)?, own.1)))
     {
-        return Some(then(names, &unsigned(rest, follows_article)?));
+        return Some(then(names, &unsigned(rest, is_attributive)?));
     }
     match text.strip_suffix('+') {
-        Some(rest) => Some(then(&unsigned(rest, follows_article)?, &["plus"])),
-        None => unsigned(text, follows_article),
+        Some(rest) => Some(then(&unsigned(rest, is_attributive)?, &["plus"])),
+        None => unsigned(text, is_attributive),
     }
 }
 
-fn unsigned(text: &str, follows_article: bool) -> Option<Readings> {
+fn unsigned(text: &str, is_attributive: bool) -> Option<Readings> {
     match text {
         "24/7" => return Some(vec!["twenty four seven".into()]),
         "9/11" => return Some(vec!["nine eleven".into()]),
@@ -151,8 +151,8 @@ fn unsigned(text: &str, follows_article: bool) -> Option<Readings> {
     (numbers::number(text))
         .or_else(|| grouped(text))
         .or_else(|| range(text, numbers::number))
-        .or_else(|| money(text, follows_article))
-        .or_else(|| measure(text, follows_article))
+        .or_else(|| money(text, is_attributive))
+        .or_else(|| measure(text, is_attributive))
 }
 
 /// *10 000*. Without a leading zero in a group, it might be two numbers.
@@ -198,11 +198,11 @@ fn split_number(text: &str) -> Option<(&str, &str)> {
 }
 
 /// A number with its unit attached.
-fn measure(text: &str, follows_article: bool) -> Option<Readings> {
+fn measure(text: &str, is_attributive: bool) -> Option<Readings> {
     let (amount, name) = split_number(text)?;
-    let names = unit(name, amount, follows_article)?;
+    let names = unit(name, amount, is_attributive)?;
     if CURRENCIES.iter().any(|own| own.0.contains(&name)) {
-        return money(&format!("{name}{amount}"), follows_article);
+        return money(&format!("{name}{amount}"), is_attributive);
     }
     let amounts = match names[0].as_str() {
         "A M" | "P M" => {
@@ -219,7 +219,7 @@ fn with_article(mut amounts: Readings, amount: &str) -> Readings {
 }
 
 /// A currency's sign, an amount, and any multiple.
-fn money(text: &str, follows_article: bool) -> Option<Readings> {
+fn money(text: &str, is_attributive: bool) -> Option<Readings> {
     let signed = |&(signs, one, many, cents): &(&[&'static str], _, _, _)| {
         let sign = *signs.iter().find(|&sign| text.starts_with(sign))?;
         Some((sign, one, many, cents))
@@ -244,7 +244,7 @@ fn money(text: &str, follows_article: bool) -> Option<Readings> {
             .find(|own| own.0.contains(&multiple.trim_start()))?
             .1;
         let sum = then(&with_article(amount_or_range(amount)?, amount), &[multiple]);
-        let mut readings = then(&sum, &names(Count::of("", follows_article)));
+        let mut readings = then(&sum, &names(Count::of("", is_attributive)));
         readings.extend(
             then(&amount_or_range(amount)?, &["K"])
                 .into_iter()
@@ -254,7 +254,7 @@ fn money(text: &str, follows_article: bool) -> Option<Readings> {
     }
     let sum = |amount: &str| {
         let amounts = with_article(amount_or_range(amount)?, amount);
-        Some(then(&amounts, &names(Count::of(amount, follows_article))))
+        Some(then(&amounts, &names(Count::of(amount, is_attributive))))
     };
     let in_cents = amount
         .split_once('.')

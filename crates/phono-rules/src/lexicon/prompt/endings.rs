@@ -34,7 +34,7 @@ fn is_vowel(letter: char) -> bool {
 }
 
 /// The spellings that a folded word's stem may have, and its ending.
-pub(super) fn stems(word: &str) -> Option<(Vec<String>, Ending)> {
+fn stems(word: &str) -> Option<(Vec<String>, Ending)> {
     let endings = [
         ("s", Ending::S),
         ("ed", Ending::Ed),

@@ -127,6 +127,13 @@ pub(super) fn quantity(text: &str) -> Option<Vec<String>> {
             readings.push(in_units(number, (100, "hundred"), and));
         }
     }
+    // *The 100 metres*.
+    readings.extend(
+        SCALES
+            .iter()
+            .find(|own| own.0 == number)
+            .map(|own| own.1.to_owned()),
+    );
     Some(readings)
 }
 

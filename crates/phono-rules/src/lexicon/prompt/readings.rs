@@ -47,13 +47,13 @@ fn is_number(token: &Token<'_>) -> bool {
         .ends_with(|own: char| own.is_ascii_digit())
 }
 
-fn is_article(token: Option<&Token<'_>>) -> bool {
-    token.is_some_and(|own| {
-        let articles = [
-            "a", "an", "the", "this", "that", "my", "your", "his", "her", "its", "our", "their",
-        ];
-        articles.contains(&&*own.folded)
-    })
+/// Whether an amount between these words may describe the second: *a $5 bill*, *100m race*.
+fn is_attributive(before: Option<&Token<'_>>, after: Option<&Token<'_>>) -> bool {
+    let is_among =
+        |words: &str, token: &Token<'_>| words.split(' ').any(|own| *own == *token.folded);
+    let no_nouns = "a an and at but by each for from in is more of on or per the to today was with";
+    before.is_some_and(|own| is_among("a an the this that my your his her its our their", own))
+        || after.is_some_and(|own| !is_among(no_nouns, own))
 }
 
 impl Place<'_> {
@@ -84,15 +84,16 @@ impl Place<'_> {
         if is_listed {
             return None;
         }
-        let number = amounts::readings(word, is_article(self.before[0])).map(|own| {
-            // *2 ½*
-            let is_mixed = word.contains('/') && self.before[0].is_some_and(is_number);
-            if is_mixed {
-                then(&["and", ""], &own)
-            } else {
-                own
-            }
-        });
+        let number =
+            amounts::readings(word, is_attributive(self.before[0], self.after)).map(|own| {
+                // *2 ½*
+                let is_mixed = word.contains('/') && self.before[0].is_some_and(is_number);
+                if is_mixed {
+                    then(&["and", ""], &own)
+                } else {
+                    own
+                }
+            });
         let all = [number, capitals::code(&plain)]
             .into_iter()
             .flatten()
@@ -130,12 +131,19 @@ impl Place<'_> {
 
     /// A unit or a sign that follows a number.
     fn unit(&self) -> Option<Readings> {
-        let number = self.before[0].filter(|own| is_number(own))?;
-        match (&*self.word.folded, number.folded.ends_with('°')) {
+        let is_degrees =
+            |own: &Token<'_>| own.folded.ends_with('°') || own.folded.starts_with("degree");
+        let number = self.before[0].filter(|own| is_number(own) || is_degrees(own))?;
+        match (&*self.word.folded, is_degrees(number)) {
             ("c", true) => Some(list("celsius|centigrade|C")),
             ("f", true) => Some(list("fahrenheit|F")),
+            ("in", false) if self.after.is_none() => Some(list("inches|inch")),
             ("x", _) if self.after.is_some_and(is_number) => Some(list("times|by")),
-            (word, _) => amounts::unit(word, &number.folded, is_article(self.before[1])),
+            (word, _) => amounts::unit(
+                word,
+                &number.folded,
+                is_attributive(self.before[1], self.after),
+            ),
         }
     }
 
@@ -182,7 +190,8 @@ impl Place<'_> {
         let is_capitalised = self.word.text.starts_with(char::is_uppercase);
         let by_number = self.after.is_some_and(is_number) || self.before[0].is_some_and(is_number);
         // These are words or names too.
-        let is_marked = is_capitalised && (self.word.has_stop() || by_number);
+        let is_marked = is_capitalised
+            && (self.word.has_stop() || self.word.text_after().starts_with(',') || by_number);
         Some(list(match word {
             "&" => "and",
             "+" => "plus|and",
