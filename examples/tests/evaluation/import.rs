@@ -1,5 +1,7 @@
 //! The `import` program, on a made-up corpus in the release's layout.
 
+mod textgrid;
+
 use crate::{Files, assert_fails, json, run};
 
 const SCORES: &str = r#"{
