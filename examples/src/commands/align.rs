@@ -6,16 +6,16 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{ArgGroup, Parser};
-use phono_rules::{Comparer, Lexicon, RuleCounts, WordContext};
+use phono_rules::{Comparer, RuleCounts, WordContext};
 
 use crate::options::{NotationOptions, PolicyOption};
 use crate::program::note;
 use crate::progress::Progress;
-use crate::prompt::{self, PromptOptions};
+use crate::prompt::{self, LexiconOptions, PromptOptions};
 use crate::save;
-use crate::table::Table;
+use crate::table::{Table, read_text};
 use crate::words::{WordRow, WordRows};
 use listing::Listing;
 
@@ -35,16 +35,16 @@ water,W AO1 T ER0,w ao dx axr
 /// others are still aligned, and the exit status is 1.
 #[derive(Debug, Parser)]
 #[command(name = "align", group = ArgGroup::new("lookup").args(["text", "variants"]))]
+#[command(mut_arg("lexicon", |own| own.requires("lookup")))]
+#[command(group = ArgGroup::new("changes").args(["add_words", "pronounce"]).multiple(true).requires("text"))]
 pub struct Args {
     /// A table with the columns `canonical` and `heard`, and optionally `item` and `word`
     #[arg(value_name = "WORDS.csv", conflicts_with_all = ["heard", "canonical", "text"])]
     words: Option<PathBuf>,
     #[command(flatten)]
     single: PromptOptions,
-    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary. --text uses the built-in CMUdict
-    /// without one
-    #[arg(long, value_name = "FILE", requires = "lookup")]
-    lexicon: Option<PathBuf>,
+    #[command(flatten)]
+    lexicon: LexiconOptions,
     #[command(flatten)]
     notations: NotationOptions,
     #[command(flatten)]
@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "prompt")]
     rates: bool,
     /// Learn rules from the table, and print the lexicon with up to N mispronunciations of each
-    /// word as Kaldi's lexiconp.txt
+    /// word as Kaldi's lexiconp.txt, in its own spellings and phones
     #[arg(long, value_name = "N", requires = "lexicon", conflicts_with_all = ["prompt", "rates", "json"])]
     variants: Option<usize>,
     /// Write the variants for OpenFst instead: PREFIX.fst.txt, PREFIX.phones.txt and PREFIX.words.txt
@@ -81,7 +81,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
         (_, Some(text)) => {
             let heard = args.single.heard(args.notations)?;
             listing.utterance(
-                &comparer.compare_utterance(text, &read_lexicon(args)?, &heard)?,
+                &comparer.compare_utterance(text, &args.lexicon.read(args.notations)?, &heard)?,
                 &heard,
             )?;
         }
@@ -136,17 +136,26 @@ fn print_network(
     limit: usize,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let (table, lexicon) = (read_table(args)?, read_lexicon(args)?);
+    let path = args
+        .lexicon
+        .lexicon
+        .as_ref()
+        .context("--variants needs --lexicon")?;
+    let (table, dictionary) = (read_table(args)?, read_text(path)?);
+    prompt::parse_lexicon(path, &dictionary, args.notations, true)?;
     let mut rows = WordRows::new(&table, args.notations, &[])?;
     let mut counts = RuleCounts::new();
     while let Some(word) = rows.next_word()? {
         counts.add(&word.canonical, &compare(comparer, &word)?)?;
     }
-    let network = counts.generalise().network(&lexicon, limit)?;
+    let network =
+        counts
+            .generalise()
+            .extend_dictionary(&dictionary, args.notations.canonical(), limit)?;
     let Some(prefix) = &args.openfst else {
-        return Ok(out.write_all(network.to_lexiconp(args.notations.canonical())?.as_bytes())?);
+        return Ok(out.write_all(network.to_lexiconp().as_bytes())?);
     };
-    let texts = network.to_openfst(args.notations.canonical())?;
+    let texts = network.to_openfst();
     let files = [
         (".fst.txt", texts.fst),
         (".phones.txt", texts.input_symbols),
@@ -158,7 +167,7 @@ fn print_network(
         (PathBuf::from(path), text)
     });
     for (path, _) in &files {
-        save::check_target(path, args.words.iter().chain(&args.lexicon))?;
+        save::check_target(path, args.words.iter().chain(args.lexicon.files()))?;
     }
     for (path, text) in &files {
         save::write_file(path, text)?;
@@ -180,8 +189,4 @@ fn read_table(args: &Args) -> Result<Table> {
         },
         Table::read,
     )
-}
-
-fn read_lexicon(args: &Args) -> Result<Lexicon> {
-    prompt::read_lexicon(args.lexicon.as_deref(), args.notations)
 }

@@ -4,8 +4,10 @@
 //! path of `cmudict.dict` in the environment variable `CMUDICT`.
 
 mod alignments;
+mod lexicons;
 mod natives;
 mod program;
+mod prompts;
 mod reading;
 mod variants;
 

@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use phono_rules::{Comparer, Comparison, Notation, Phone, Pronunciation, Reading, Segment};
+use phono_rules::{
+    Accent, Comparer, Comparison, Lexicon, Notation, Phone, Pronunciation, Reading, Segment,
+};
 
+use crate::lexicons::published;
 use crate::{CMUDICT, espeak, percent, rows, sample_words};
 
 /// The errors that were found in native speech, by the change that they make.
@@ -84,10 +87,10 @@ fn espeak_agrees_with_cmudict() {
         share_without_error("espeak-ng, any words", &said_by_espeak(sample_words(5)))[0] >= 68.0
     );
 
-    let rows = rows("recognised/words.csv");
-    let everyday: BTreeSet<&str> = rows.iter().map(|row| row["word"].as_str()).collect();
-    let known = everyday
-        .into_iter()
+    let vocabulary = vocabulary();
+    let known = vocabulary
+        .iter()
+        .map(String::as_str)
         .filter(|word| CMUDICT.get(word).is_some());
     assert!(
         share_without_error(
@@ -97,28 +100,101 @@ fn espeak_agrees_with_cmudict() {
     );
 }
 
-#[test]
-#[ignore = "needs real data"]
-fn espeak_is_not_corrected_in_sentences() {
+/// The words of speechocean762.
+pub fn vocabulary() -> BTreeSet<String> {
+    rows("recognised/words.csv")
+        .into_iter()
+        .map(|row| row["word"].clone())
+        .collect()
+}
+
+/// Its sentences.
+fn sentences() -> Vec<String> {
     let mut prompts = BTreeMap::<_, String>::new();
     for row in rows("recognised/words.csv") {
         *prompts.entry(row["utterance"].clone()).or_default() += &format!("{} ", row["word"]);
     }
-    let prompts: Vec<String> = prompts.into_values().collect();
-    let mut corrections = Corrections::default();
-    for (prompt, ipa) in prompts.iter().zip(espeak(&prompts, &["-v", "en-us"])) {
-        let heard = Notation::Espeak.parse(&ipa).unwrap();
-        let utterance = Comparer::default().compare_utterance(prompt, &CMUDICT, &heard);
-        for word in utterance
+    prompts.into_values().collect()
+}
+
+/// The share of the known words without an error, where `said` is espeak-ng's reading of `prompts`.
+fn share_in_sentences(
+    name: &str,
+    prompts: &[String],
+    said: &[String],
+    lexicon: &Lexicon,
+    accent: Accent,
+) -> f64 {
+    let (comparer, mut corrections) = (Comparer::new(accent.into()), Corrections::default());
+    for (prompt, ipa) in prompts.iter().zip(said) {
+        let heard = Notation::Espeak.parse(ipa).unwrap();
+        let words = comparer
+            .compare_utterance(prompt, lexicon, &heard)
             .unwrap()
-            .words
-            .iter()
-            .filter(|word| word.reading != Reading::Unknown)
-        {
+            .words;
+        for word in words.iter().filter(|word| word.reading != Reading::Unknown) {
             corrections.add(&word.spelling, &heard[word.span.clone()], word.comparison());
         }
     }
-    assert!(corrections.report("espeak-ng, words in sentences, default", 14) >= 97.0);
+    corrections.report(name, 8)
+}
+
+#[test]
+#[ignore = "needs real data"]
+fn espeak_is_not_corrected_in_sentences() {
+    let prompts = sentences();
+    let said = espeak(&prompts, &["-v", "en-us"]);
+    assert!(
+        share_in_sentences(
+            "espeak-ng, words in sentences, default",
+            &prompts,
+            &said,
+            &CMUDICT,
+            Accent::GENERAL_AMERICAN
+        ) >= 97.0
+    );
+}
+
+#[test]
+#[ignore = "needs real data"]
+fn british_speech_is_left_alone_as_american_speech_is() {
+    let dictionaries = [
+        "britfone.main.3.0.1.csv",
+        "english_uk_mfa.dict",
+        "ipa-dict-en_UK.txt",
+    ]
+    .map(|name| (name, published(name)));
+    // The policy was not revised on these prompts.
+    let unseen = rows("native/prompts.csv").into_iter().map(|row| {
+        row["text"]
+            .replace(|own: char| !own.is_alphanumeric() && own != '\'', " ")
+            .to_lowercase()
+    });
+    for (kind, prompts, least) in [
+        ("words", Vec::from_iter(vocabulary()), 98.2),
+        ("sentences", sentences(), 99.5),
+        ("unseen sentences", unseen.collect(), 97.0),
+    ] {
+        let [american, british] = ["en-us", "en-gb"].map(|voice| espeak(&prompts, &["-v", voice]));
+        share_in_sentences(
+            &format!("{kind}, CMUdict"),
+            &prompts,
+            &american,
+            &CMUDICT,
+            Accent::GENERAL_AMERICAN,
+        );
+        for (name, lexicon) in &dictionaries {
+            assert!(
+                share_in_sentences(
+                    &format!("{kind}, {name}"),
+                    &prompts,
+                    &british,
+                    lexicon,
+                    Accent::BRITISH
+                ) >= least
+            );
+        }
+    }
 }
 
 #[test]

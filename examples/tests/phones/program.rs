@@ -135,11 +135,47 @@ fn variants_are_written_for_kaldi_or_openfst() {
 }
 
 #[test]
+fn a_kaldi_lexicon_keeps_its_spellings_and_gains_no_phone() {
+    let folder = TempDir::new().unwrap();
+    let lexicon = file(
+        &folder,
+        "l.txt",
+        "!SIL SIL\n<UNK> SPN\nBUTTER B AH1 T ER0\n",
+    );
+    let words = file(
+        &folder,
+        "w.csv",
+        "canonical,heard\nB AH1 T ER0,V AH1 T ER0\n",
+    );
+    let (kaldi, _) = run(&[&words, "--lexicon", &lexicon, "--variants", "3"]).unwrap();
+    assert_eq!(
+        kaldi,
+        "!SIL 1.0 SIL\n<UNK> 1.0 SPN\nBUTTER 1.0 B AH1 T ER0\n"
+    );
+}
+
+#[test]
+fn a_homograph_in_a_sentence_is_marked_until_it_is_pinned() {
+    let ambiguous = |options: &[&str]| {
+        run_json(&[&["--text", "wind", "--heard", "W AY N D"], options].concat())["words"][0]["ambiguous"].clone()
+    };
+    assert_eq!(
+        [
+            ambiguous(&[]),
+            ambiguous(&["--pronounce", "wind=W IH1 N D"])
+        ],
+        [true, false]
+    );
+}
+
+#[test]
 fn options_that_would_be_ignored_are_refused() {
     for arguments in [
         &["--lexicon", "l.txt"][..],
         &["--heard", "t"],
         &["--openfst", "n"],
+        &["--pronounce", "a=EY"],
+        &["--variants", "3"],
     ] {
         assert!(run(arguments).unwrap_err().is::<clap::Error>());
     }

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use phono_rules::{
-    Comparison, Leniency, Policy, Pronunciation, Reading, Rule, RuleRate, Segment, Utterance,
+    Comparison, Leniency, Policy, PromptWord, Pronunciation, Reading, Rule, RuleRate, Segment,
+    Utterance,
 };
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
@@ -23,6 +24,8 @@ struct Aligned<'a> {
     assessed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     span: Option<Range<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ambiguous: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +77,14 @@ impl Listing {
         comparison: &Comparison,
         span: Option<Range<usize>>,
     ) -> Result<()> {
+        // Only a word of a sentence has a span, and its item is its spelling.
+        let ambiguous = span.as_ref().map(|_| {
+            PromptWord {
+                spelling: item,
+                accepted: accepted.into(),
+            }
+            .is_ambiguous()
+        });
         let table = match &mut self.words {
             Words::Table(table) => table,
             Words::Json(text) => {
@@ -89,16 +100,17 @@ impl Listing {
                     accepted: comparison.accepted(),
                     assessed: comparison.is_assessed(),
                     span,
+                    ambiguous,
                 };
                 return push_json(text, &aligned);
             }
         };
         let [canonical, heard] = side_by_side(&accepted[comparison.accepted()], heard, comparison);
         let mut errors = comparison.rules().map(|rule| rule.to_string());
-        let verdict = if comparison.is_assessed() {
-            "none"
-        } else {
-            "not assessed"
+        let verdict = match (comparison.is_assessed(), ambiguous) {
+            (false, _) => "not assessed",
+            (true, Some(true)) => "none; ambiguous: either reading passes",
+            (true, _) => "none",
         };
         let first = errors.next().unwrap_or(verdict.to_owned());
         table.row([
