@@ -8,12 +8,13 @@ mod tables;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use capt_eval::{Convention, Diagnosis, DiagnosisParams};
 use clap::Parser;
 use perceptual_distance::DistanceTable;
+use phono_rules::{Notation, Phone};
 
-use crate::options::{NotationOptions, PolicyOption};
+use crate::options::{NotationOptions, PolicyOption, with_hint};
 use crate::output::{paragraph, write_json};
 use crate::save::check_target;
 use crate::table::{Table, read_text};
@@ -33,6 +34,13 @@ pub struct Args {
     /// Use only the rows with this first language in their `l1` column
     #[arg(long, value_name = "NAME", requires = "words")]
     l1: Option<String>,
+    /// The phones of the learners' first language, with spaces or commas between them. Those that it
+    /// lacks are marked, and tested for being harder
+    #[arg(long, value_name = "PHONES")]
+    l1_phones: Option<String>,
+    /// How --l1-phones are written, if not in --notation
+    #[arg(long, value_name = "NOTATION", requires = "l1_phones")]
+    l1_notation: Option<Notation>,
     #[command(flatten)]
     notations: NotationOptions,
     #[command(flatten)]
@@ -58,9 +66,32 @@ pub struct Args {
     report: Option<PathBuf>,
 }
 
+impl Args {
+    fn first_language(&self) -> Result<Option<Vec<Phone>>> {
+        let Some(text) = &self.l1_phones else {
+            return Ok(None);
+        };
+        let (text, notation) = (
+            text.replace(',', " "),
+            self.l1_notation.unwrap_or(self.notations.canonical()),
+        );
+        // The whole list shows which notation would fit, where one phone may not.
+        notation
+            .parse(&text)
+            .map_err(|error| with_hint(&error, &error, "--l1-notation"))?;
+        let phones: Vec<_> = text
+            .split_whitespace()
+            .map(|own| notation.parse_phone(own))
+            .collect::<Result<_, _>>()?;
+        ensure!(!phones.is_empty(), "it has no phones");
+        Ok(Some(phones))
+    }
+}
+
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let params = DiagnosisParams::new(args.common, args.least_total).context("--common")?;
+    let first_language = args.first_language().context("--l1-phones")?;
     if let Some(path) = &args.report {
         check_target(path, args.words.iter().chain(&args.distances))?;
     }
@@ -76,16 +107,19 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let diagnosis: Diagnosis =
         (params.run(&corpus.counts, &distances)).with_context(|| corpus.source.clone())?;
 
-    let summary = tables::summary(&corpus, &diagnosis, args);
+    let transfer = first_language.map(|phones| diagnosis.transfer(phones));
+    let transfer = transfer.as_ref();
+    let summary = tables::summary(&corpus, &diagnosis, transfer, args);
     if let Some(path) = &args.report {
-        report::page(&summary, &corpus, &diagnosis)?.save(path)?;
+        report::page(&summary, &corpus, &diagnosis, transfer)?.save(path)?;
     }
     if args.json {
-        return write_json(out, &json::of(&corpus, &diagnosis, args));
+        return write_json(out, &json::of(&corpus, &diagnosis, transfer, args));
     }
     writeln!(out, "{}", paragraph(&summary))?;
     let sections = (tables::detection(&corpus).into_iter())
-        .chain(tables::extremes(&diagnosis))
+        .chain(tables::extremes(&diagnosis, transfer))
+        .chain(transfer.map(tables::transfer))
         .chain([
             tables::correlations(&diagnosis),
             tables::practice(&diagnosis),

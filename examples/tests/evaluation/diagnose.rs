@@ -95,3 +95,91 @@ fn the_built_in_learners_are_said_to_be_simulated_and_show_their_habits() {
     assert!(run(&["diagnose"]).unwrap().contains("simulated"));
     assert_eq!(json(&["diagnose"])["hardest"]["vowels"][0], "er");
 }
+
+#[test]
+fn the_phones_that_the_first_language_lacks_are_marked_and_tested() {
+    let options = [
+        "--l1",
+        "Mandarin",
+        "--least-total",
+        "1",
+        "--l1-phones",
+        "n, s, i",
+        "--l1-notation",
+        "ipa",
+    ];
+    let all = found(WORDS, &options);
+    assert_eq!(all["transfer"]["lacking"], json!(["th", "ih"]));
+    assert_eq!(all["phones"][0]["in_l1"], false);
+    // th is harder than n, and ih ties with it. Of the three ways to choose two phones, two have th.
+    let test = &all["transfer"]["tests"][0];
+    assert_eq!(
+        json!([test["scope"], test["lacking"], test["harder_share"]]),
+        json!(["all", 2, 0.75])
+    );
+    assert_near(&test["p_value"], 2.0 / 3.0, 1e-12);
+    assert!(found(WORDS, &[]).get("transfer").is_none());
+
+    assert!(
+        run(&["diagnose", "--l1-phones", "P T K S AA IY UW"])
+            .unwrap()
+            .contains("in L1")
+    );
+    assert_fails(
+        diagnose(WORDS, &["--l1-phones", "pʰ ʂ"]),
+        "(pass --l1-notation ipa)",
+    );
+    assert_fails(
+        diagnose(WORDS, &["--l1-phones", " "]),
+        "--l1-phones: it has no phones",
+    );
+}
+
+/// The phonemes of each language's standard variety. The lists are model-labelled.
+const INVENTORIES: [(&str, &str); 6] = [
+    (
+        "Mandarin",
+        "p pʰ t tʰ k kʰ m n ŋ f s ʂ ɕ x ts tʂ tɕ l ɻ j w i y u ə ɤ a ɚ aɪ aʊ eɪ oʊ",
+    ),
+    (
+        "Arabic",
+        "b t d k q ʔ m n f θ ð s z ʃ x ɣ ħ ʕ h dʒ l r j w i u a aɪ aʊ",
+    ),
+    (
+        "Hindi",
+        "p b t̪ d̪ ʈ ɖ k ɡ m n ŋ f s z ʃ h tʃ dʒ l r ʋ j i ɪ e ɛ ə ɑ ɔ o ʊ u",
+    ),
+    (
+        "Korean",
+        "p pʰ t tʰ k kʰ m n ŋ s h tɕ l j w i e ɛ a ʌ o u ɯ",
+    ),
+    (
+        "Spanish",
+        "p b t d k ɡ m n ɲ f s x ʝ tʃ l r ɾ j w i e a o u aɪ aʊ eɪ ɔɪ",
+    ),
+    (
+        "Vietnamese",
+        "ɓ t tʰ ɗ k p m n ɲ ŋ f v s z x ɣ h tɕ l j w i e ɛ a ə ɯ u o ɔ aɪ aʊ ɔɪ",
+    ),
+];
+
+#[test]
+#[ignore = "needs the real data"]
+fn learners_find_the_phones_that_their_first_language_lacks_harder() {
+    let table = crate::data("learners/utterances.csv");
+    for (language, phones) in INVENTORIES {
+        let all = json(&[
+            "diagnose",
+            &table,
+            "--l1",
+            language,
+            "--l1-phones",
+            phones,
+            "--l1-notation",
+            "ipa",
+        ]);
+        let tests = all["transfer"]["tests"].as_array().unwrap();
+        tests.iter().for_each(|test| println!("{language}: {test}"));
+        assert!(tests[0]["harder_share"].as_f64().unwrap() > 0.5);
+    }
+}

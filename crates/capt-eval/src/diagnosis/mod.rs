@@ -3,6 +3,7 @@
 
 mod association;
 mod profile;
+mod transfer;
 
 use perceptual_distance::DistanceTable;
 use phono_rules::{Outcome, Phone, PhoneCounts};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 pub use association::{Association, Claim, MAX_DIAGNOSED_PHONES, PhonePair, Scope};
 pub use profile::{Mispronunciation, PhoneProfile};
+pub use transfer::{Transfer, TransferTest};
 
 /// The paper lists this many of the hardest and of the easiest vowels and consonants.
 const LISTED: usize = 7;

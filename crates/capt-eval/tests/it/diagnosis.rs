@@ -1,7 +1,7 @@
 use capt_eval::{Claim, Diagnosis, DiagnosisParams, Error, PhoneProfile, Scope};
 use perceptual_distance::DistanceTable;
 use phono_rules::Phoneme::{self, *};
-use phono_rules::{Outcome, PhoneCounts};
+use phono_rules::{Outcome, Phone, PhoneCounts};
 
 use crate::assert_near;
 
@@ -153,4 +153,80 @@ fn a_stored_diagnosis_loads_and_is_checked() {
     );
     let damaged = json.replace("\"common_rate\":0.1", "\"common_rate\":10");
     assert!(serde_json::from_str::<Diagnosis>(&damaged).is_err());
+}
+
+/// Each phone is said correctly so many times in 200.
+fn said_correctly(phones: impl IntoIterator<Item = (Phone, u64)>) -> Diagnosis {
+    let mut counts = PhoneCounts::new();
+    for (phone, correct) in phones {
+        counts.record(Some(phone), phone.into(), correct);
+        counts.record(Some(phone), Outcome::Nothing, 200 - correct);
+    }
+    Diagnosis::new(&counts).unwrap()
+}
+
+#[test]
+fn the_phones_that_the_first_language_lacks_are_tested_as_scipy_tests_them() {
+    let rates = [
+        (Th, 100),
+        (Dh, 120),
+        (V, 160),
+        (Z, 190),
+        (L, 120),
+        (P, 160),
+        (T, 180),
+        (S, 194),
+        (M, 198),
+    ];
+    let diagnosis = said_correctly(rates.map(|(own, correct)| (own.phone(), correct)));
+    let first_language = ["l", "pʰ", "t̪", "s", "m", "ɕ"].map(|own| own.parse().unwrap());
+    let transfer = diagnosis.transfer(first_language);
+    assert_eq!(transfer.lacking, [Th, Dh, V, Z].map(Phoneme::phone));
+    // There are no vowels to test.
+    let [_, test] = transfer.tests[..] else {
+        panic!("{:?}", transfer.tests)
+    };
+    assert_eq!(
+        (test.scope, test.lacking, test.shared),
+        (Scope::Consonants, 4, 5)
+    );
+    assert_eq!((test.lacking_of_hardest, test.hardest), (3, 5));
+    assert_near(test.lacking_correct_rate, 570.0 / 800.0, 1e-12);
+    assert_near(test.shared_correct_rate, 852.0 / 1000.0, 1e-12);
+    // SciPy's `mannwhitneyu`, with `alternative="less"` and every permutation, gives U = 5.
+    assert_near(test.harder_share, 15.0 / 20.0, 1e-12);
+    assert_near(test.p_value, 17.0 / 126.0, 1e-12);
+}
+
+#[test]
+fn a_test_of_transfer_needs_phones_of_both_kinds() {
+    let diagnosis = said_correctly([(Th.phone(), 0), (S.phone(), 200)]);
+    assert_eq!(diagnosis.transfer([]).tests, []);
+    assert_eq!(diagnosis.transfer([Th.phone(), S.phone()]).tests, []);
+    // Two phones can be ordered in two ways, however clear their rates are.
+    let p = |known: Phoneme| diagnosis.transfer([known.phone()]).tests[0].p_value;
+    assert_eq!((p(S), p(Th)), (0.5, 1.0));
+}
+
+#[test]
+fn among_many_phones_the_test_of_transfer_is_close_to_scipys() {
+    let letters = || "pbtdkɡfvszxɣ".chars();
+    let pairs = letters().flat_map(|a| {
+        letters()
+            .filter(move |&b| a != b)
+            .map(move |b| format!("{a}\u{361}{b}"))
+    });
+    let phones: Vec<Phone> = pairs.take(120).map(|own| own.parse().unwrap()).collect();
+    let correct = |index: usize| {
+        (200.0 * ((index * 37 % 101) as f64 / 101.0) * if index < 40 { 0.8 } else { 1.0 }) as u64
+    };
+    let diagnosis = said_correctly(
+        phones
+            .iter()
+            .enumerate()
+            .map(|(index, &own)| (own, correct(index))),
+    );
+    let test = diagnosis.transfer(phones[40..].iter().copied()).tests[0];
+    // Its normal approximation gives 0.0508.
+    assert!((test.p_value - 0.0508).abs() < 0.002, "{test:?}");
 }

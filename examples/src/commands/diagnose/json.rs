@@ -1,14 +1,19 @@
 //! What `diagnose --json` prints.
 
 use capt_eval::{
-    Association, Convention, DetectionCounts, Diagnosis, PhoneProfile, Practice, Scope,
+    Association, Convention, DetectionCounts, Diagnosis, PhoneProfile, Practice, Scope, Transfer,
 };
 use serde_json::{Value, json};
 
 use super::{Args, Corpus};
 use crate::output::ends;
 
-pub(super) fn of(corpus: &Corpus, diagnosis: &Diagnosis, args: &Args) -> Value {
+pub(super) fn of(
+    corpus: &Corpus,
+    diagnosis: &Diagnosis,
+    transfer: Option<&Transfer>,
+    args: &Args,
+) -> Value {
     let labels =
         |profiles: Vec<&PhoneProfile>| Value::from_iter(profiles.iter().map(|p| p.phone.label()));
     let (vowels, consonants) = (Scope::Vowels, Scope::Consonants);
@@ -21,13 +26,17 @@ pub(super) fn of(corpus: &Corpus, diagnosis: &Diagnosis, args: &Args) -> Value {
         "unassessed": corpus.unassessed,
         "common_rate": diagnosis.params.common_rate(),
         "least_total": diagnosis.params.least_total(),
-        "phones": Value::from_iter(diagnosis.phones.iter().map(phone)),
+        "phones": Value::from_iter(diagnosis.phones.iter().map(|own| phone(own, transfer))),
         "insertions": Value::from_iter(diagnosis.insertions.iter().map(inserted)),
         "hardest": {"vowels": labels(diagnosis.hardest(vowels)), "consonants": labels(diagnosis.hardest(consonants))},
         "easiest": {"vowels": labels(diagnosis.easiest(vowels)), "consonants": labels(diagnosis.easiest(consonants))},
         "correlations": Value::from_iter(diagnosis.correlations.iter().map(correlation)),
         "practice": Value::from_iter(diagnosis.practice.iter().map(practice)),
     });
+    if let Some(Transfer { lacking, tests, .. }) = transfer {
+        let lacking = Value::from_iter(lacking.iter().map(|own| own.label()));
+        all["transfer"] = json!({"lacking": lacking, "tests": tests});
+    }
     if let Some(chosen) = corpus.detection.first() {
         all["detection"] = detection(chosen);
         all["detection_by_convention"] = corpus.detection.iter().map(detection).collect();
@@ -35,9 +44,10 @@ pub(super) fn of(corpus: &Corpus, diagnosis: &Diagnosis, args: &Args) -> Value {
     all
 }
 
-fn phone(profile: &PhoneProfile) -> Value {
+fn phone(profile: &PhoneProfile, transfer: Option<&Transfer>) -> Value {
     json!({
         "phone": profile.phone.label(),
+        "in_l1": transfer.map(|own| !own.lacking.contains(&profile.phone)),
         "total": profile.total,
         "correct": profile.correct,
         "correct_rate": profile.correct_rate,

@@ -1,7 +1,7 @@
 //! The page that `diagnose --report` writes.
 
 use anyhow::Result;
-use capt_eval::{Diagnosis, PhoneProfile, Scope};
+use capt_eval::{Diagnosis, PhoneProfile, Scope, Transfer};
 use phono_rules::Outcome;
 
 use super::{Corpus, tables};
@@ -14,7 +14,12 @@ const CHARTED_PHONES: usize = 30;
 const NAMED_PAIRS: usize = 8;
 const KINDS: [Scope; 2] = [Scope::Vowels, Scope::Consonants];
 
-pub(super) fn page(summary: &str, corpus: &Corpus, diagnosis: &Diagnosis) -> Result<Report> {
+pub(super) fn page(
+    summary: &str,
+    corpus: &Corpus,
+    diagnosis: &Diagnosis,
+    transfer: Option<&Transfer>,
+) -> Result<Report> {
     let mut page = Report::new("Diagnosis of learners' phones");
     page.text(summary);
     if let Some(section) = tables::detection(corpus) {
@@ -41,7 +46,10 @@ pub(super) fn page(summary: &str, corpus: &Corpus, diagnosis: &Diagnosis) -> Res
         );
         page.chart(confusion_map(&charted(scope))?, &caption);
     }
-    for section in tables::extremes(diagnosis) {
+    for section in tables::extremes(diagnosis, transfer)
+        .into_iter()
+        .chain(transfer.map(tables::transfer))
+    {
         page.add(&section);
     }
 
@@ -61,7 +69,7 @@ pub(super) fn page(summary: &str, corpus: &Corpus, diagnosis: &Diagnosis) -> Res
     page.add(&Section::new(
         "All phones",
         "The hardest first.",
-        tables::phones(&diagnosis.phones),
+        tables::phones(&diagnosis.phones, transfer),
     ));
     Ok(page)
 }

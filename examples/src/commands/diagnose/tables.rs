@@ -1,15 +1,22 @@
 //! The tables that the terminal and the report share.
 
-use capt_eval::{Claim, DetectionCounts, Diagnosis, Mispronunciation, PhoneProfile, Scope};
+use capt_eval::{
+    Claim, DetectionCounts, Diagnosis, Mispronunciation, PhoneProfile, Scope, Transfer,
+};
 
 use super::{Args, Corpus};
-use crate::output::{Section, TextTable, decimal, percent, shown, significance};
+use crate::output::{Section, TextTable, decimal, p_value, percent, shown, significance};
 
 /// The practice list is cut to this many phones, and a phone's confusions to this many.
 const PRACTISED: usize = 10;
 const CONFUSIONS: usize = 4;
 
-pub(super) fn summary(corpus: &Corpus, diagnosis: &Diagnosis, args: &Args) -> String {
+pub(super) fn summary(
+    corpus: &Corpus,
+    diagnosis: &Diagnosis,
+    transfer: Option<&Transfer>,
+    args: &Args,
+) -> String {
     let sum = |count: fn(&PhoneProfile) -> u64| diagnosis.phones.iter().map(count).sum::<u64>();
     let (total, correct) = (sum(|profile| profile.total), sum(|profile| profile.correct));
     let mut text = format!(
@@ -43,6 +50,18 @@ pub(super) fn summary(corpus: &Corpus, diagnosis: &Diagnosis, args: &Args) -> St
         text += &format!(
             " {rare} phones occur fewer than {least} times, and are not ranked (see --least-total)."
         );
+    }
+    if let Some(transfer) = transfer {
+        let labels = Vec::from_iter(transfer.lacking.iter().map(|own| own.label()));
+        let labels = if labels.is_empty() {
+            "none of them".into()
+        } else {
+            labels.join(" ")
+        };
+        text += &format!(" Of these phones the first language lacks {labels}.");
+        if transfer.tests.is_empty() {
+            text += " Whether that matters cannot be tested without ranked phones of both kinds.";
+        }
     }
     text
 }
@@ -98,7 +117,7 @@ pub(super) fn detection(corpus: &Corpus) -> Option<Section> {
 }
 
 /// Tables 1 to 4 and 7 to 10 of the paper.
-pub(super) fn extremes(diagnosis: &Diagnosis) -> Vec<Section> {
+pub(super) fn extremes(diagnosis: &Diagnosis, transfer: Option<&Transfer>) -> Vec<Section> {
     let scopes = [Scope::Vowels, Scope::Consonants];
     let hardest = scopes.map(|scope| {
         let text = format!(
@@ -107,38 +126,82 @@ pub(super) fn extremes(diagnosis: &Diagnosis) -> Vec<Section> {
             percent(diagnosis.params.common_rate()),
             scope.name()
         );
-        Section::new(format!("Hardest {}", scope.name()), text, phones(diagnosis.hardest(scope)))
+        Section::new(format!("Hardest {}", scope.name()), text, phones(diagnosis.hardest(scope), transfer))
     });
     let easiest = scopes.map(|scope| {
         Section::new(
             format!("Easiest {}", scope.name()),
             "The easiest first.",
-            phones(diagnosis.easiest(scope)),
+            phones(diagnosis.easiest(scope), transfer),
         )
     });
     [hardest, easiest].concat()
 }
 
-pub(super) fn phones<'a>(profiles: impl IntoIterator<Item = &'a PhoneProfile>) -> TextTable {
-    let mut table = TextTable::new([
-        "phone",
-        "total",
-        "correct",
-        "APD",
-        "confusion APD",
-        "common confusions (rate, distance)",
-    ]);
+pub(super) fn phones<'a>(
+    profiles: impl IntoIterator<Item = &'a PhoneProfile>,
+    transfer: Option<&Transfer>,
+) -> TextTable {
+    let mut table = TextTable::new(
+        ["phone"]
+            .into_iter()
+            .chain(transfer.map(|_| "in L1"))
+            .chain([
+                "total",
+                "correct",
+                "APD",
+                "confusion APD",
+                "common confusions (rate, distance)",
+            ]),
+    );
     for profile in profiles {
-        table.row([
-            profile.phone.label(),
+        let in_l1 = transfer.map(|own| {
+            if own.lacking.contains(&profile.phone) {
+                "no"
+            } else {
+                "yes"
+            }
+            .to_owned()
+        });
+        table.row([profile.phone.label()].into_iter().chain(in_l1).chain([
             profile.total.to_string(),
             percent(profile.correct_rate),
             decimal(profile.apd, 3),
             decimal(profile.confusion_apd, 3),
             confusions(profile.common()),
-        ]);
+        ]));
     }
     table
+}
+
+/// Section 3 of the paper.
+pub(super) fn transfer(transfer: &Transfer) -> Section {
+    let mut table = TextTable::new([
+        "phones",
+        "lacking",
+        "correct",
+        "shared",
+        "correct",
+        "lacking of the hardest",
+        "harder",
+        "p",
+    ]);
+    for test in &transfer.tests {
+        table.row([
+            test.scope.name().to_owned(),
+            test.lacking.to_string(),
+            percent(test.lacking_correct_rate),
+            test.shared.to_string(),
+            percent(test.shared_correct_rate),
+            format!("{} of {}", test.lacking_of_hardest, test.hardest),
+            percent(test.harder_share),
+            p_value(Some(test.p_value)),
+        ]);
+    }
+    let text = "Jia et al. expect the phones that the first language lacks to be harder than those that it shares. \
+                Harder is the share of pairs of one of each in which that holds, and p is from the one-sided \
+                Mann-Whitney test over phones.";
+    Section::new("Phones that the first language lacks", text, table)
 }
 
 fn confusions<'a>(confusions: impl Iterator<Item = &'a Mispronunciation>) -> String {
