@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use gradation_models::{Heard, RatingScale};
 use kappa_agreement::{MAX_MAGNITUDE, Scale};
-use phono_rules::{Comparer, EntryError, Lexicon, Notation, ParseError, Policy, Pronunciation};
+use phono_rules::{Comparer, Notation, ParseError, Policy, Pronunciation};
 
 /// `--notation` and `--heard-notation`.
 #[derive(Debug, Clone, Copy, Default, Args)]
@@ -53,14 +53,6 @@ impl NotationOptions {
     pub fn parse_heard(self, text: &str) -> Result<Pronunciation> {
         let heard = self.heard().parse(text);
         heard.map_err(|error| with_hint(&error, &error, "--heard-notation"))
-    }
-
-    /// Reads a lexicon's text. An error names the option that would read it.
-    pub fn parse_lexicon(self, text: &str) -> Result<Lexicon> {
-        Lexicon::parse(text, self.canonical()).map_err(|error| match &error.cause {
-            EntryError::Phones { cause, .. } => with_hint(&error, cause, "--notation"),
-            _ => error.into(),
-        })
     }
 }
 

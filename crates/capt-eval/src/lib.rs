@@ -20,7 +20,7 @@ pub use cross_validation::CrossValidation;
 pub use detection::{Convention, DetectionCounts, DetectionScorer};
 pub use diagnosis::{
     Association, Claim, Diagnosis, DiagnosisParams, MAX_DIAGNOSED_PHONES, Mispronunciation,
-    PhonePair, PhoneProfile, Practice, Scope,
+    PhonePair, PhoneProfile, Practice, Scope, Transfer, TransferTest,
 };
 pub use error::Error;
 pub use levels::{Flagged, Levels};

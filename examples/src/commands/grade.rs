@@ -16,7 +16,7 @@ use crate::grading::{Job, OutputOptions};
 use crate::model_file::{ProfileOption, check_profile, read_model};
 use crate::options::NotationOptions;
 use crate::posteriors::PosteriorOptions;
-use crate::prompt::{self, PromptOptions};
+use crate::prompt::{self, LexiconOptions, PromptOptions};
 use crate::speech::Said;
 
 /// Grades each word as listeners would, from 1 (native-like) to 4 (worst), and says what to
@@ -40,10 +40,8 @@ pub struct Args {
     /// The seconds of each phone of --heard, as in "0.1-0.18 0.18-0.3"
     #[arg(long, value_name = "TIMES", requires = "heard")]
     phone_times: Option<String>,
-    /// A CMUdict, Kaldi or Montreal Forced Aligner dictionary, in place of the built-in CMUdict.
-    /// Feedback names the words in it that an error makes
-    #[arg(long, value_name = "FILE")]
-    lexicon: Option<PathBuf>,
+    #[command(flatten)]
+    lexicon: LexiconOptions,
     /// A model that `train` saved, in place of the built-in English one
     #[arg(long, value_name = "M.json")]
     model: Option<PathBuf>,
@@ -104,13 +102,14 @@ impl Args {
 
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
-    let inputs = [&args.words, &args.lexicon, &args.model, &args.hypotheses];
+    let inputs = [&args.words, &args.model, &args.hypotheses];
     let posteriors = [&args.posteriors.posteriors, &args.posteriors.vocabulary()];
     let inputs = inputs
         .into_iter()
         .chain(posteriors)
         .chain([&args.profile.profile]);
-    args.output.check(inputs.flatten())?;
+    args.output
+        .check(inputs.flatten().chain(args.lexicon.files()))?;
     let (mut model, profile) = (choose_model(args)?, args.profile.read()?);
     if let Some(profile) = profile.clone() {
         model = Grader::try_from(model)
@@ -118,8 +117,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
             .with_profile(profile)
             .into();
     }
-    let lexicon = prompt::read_lexicon(args.lexicon.as_deref(), args.notations)?;
-    let names_other_words = args.hypotheses.is_none() || args.lexicon.is_some();
+    let lexicon = args.lexicon.read(args.notations)?;
+    let names_other_words = args.hypotheses.is_none() || args.lexicon.lexicon.is_some();
     let job = Job {
         model: &model,
         lexicon: &lexicon,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 use gradation_models::{
     ContextLevel, Evidence, Feedback, Grade, GradedError, GradedPhone, Mitigation, Model,
-    Predictor, Priority, Probability, RatingScale,
+    Predictor, Priority, Probability, RatingScale, Word,
 };
 use phono_rules::{MisplacedStress, Outcome, Rule, Segment};
 use serde::{Serialize, Serializer};
@@ -63,6 +63,7 @@ enum Entry<'a> {
         probabilities: Option<[Probability; 4]>,
         flagged: bool,
         misread: bool,
+        ambiguous: bool,
         errors: Vec<Mistake>,
         phones: Vec<Sound>,
     },
@@ -222,6 +223,7 @@ fn entry<'a>(
         start_s,
         end_s,
         misread: graded.is_some_and(|(word, prediction)| prediction.is_misread(word)),
+        ambiguous: line.word().is_some_and(Word::is_ambiguous),
         phones: line.phones().iter().map(sound).collect(),
         score: verdict.score(),
         grade: verdict.grade(),

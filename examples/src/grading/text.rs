@@ -64,13 +64,16 @@ pub(super) fn write(
             (_, Some((word, prediction))) if prediction.is_misread(word) => {
                 "another word".to_owned()
             }
-            (_, Some((_, prediction))) => {
+            (_, Some((word, prediction))) => {
                 let least = SHOWN[usize::from(prediction.grade > Grade::Correct)];
                 let shown = prediction
                     .errors
                     .iter()
                     .filter(|error| error.belief.is_none() || error.confidence.get() >= least);
-                Vec::from_iter(shown.map(describe)).join("; ")
+                let doubt = word
+                    .is_ambiguous()
+                    .then(|| "ambiguous: either reading passes".to_owned());
+                Vec::from_iter(shown.map(describe).chain(doubt)).join("; ")
             }
             _ => line.reason().unwrap_or_default(),
         };

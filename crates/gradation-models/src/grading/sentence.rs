@@ -122,6 +122,9 @@ pub struct SentenceWord {
     /// Whether [`Feedback`] finds an error in it that is worth pointing out.
     #[serde(default)]
     pub flagged: bool,
+    /// Whether it is a [homograph](Word::is_ambiguous) whose wrong reading would pass.
+    #[serde(default)]
+    pub ambiguous: bool,
 }
 
 impl SentenceWord {
@@ -284,6 +287,7 @@ impl GradedSentence {
     ) -> Self {
         let (mut predictions, mut totals) = (predictions.into_iter(), Totals::default());
         let grade = |(found, &is_skipped): (Found, &bool)| {
+            let ambiguous = found.word.as_ref().is_some_and(Word::is_ambiguous);
             let (verdict, phones) = match found.word {
                 None => (Verdict::Unknown, Vec::new()),
                 Some(word) if is_skipped => {
@@ -306,6 +310,7 @@ impl GradedSentence {
                 flagged: verdict
                     .graded()
                     .is_some_and(|(word, own)| feedback.flags(word, own)),
+                ambiguous,
                 spelling: found.spelling,
                 text_span: found.text_span,
                 hypothesis: found.hypothesis,
