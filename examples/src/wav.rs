@@ -14,6 +14,10 @@ pub const MAX_WAV_SAMPLES: u64 = 1 << 29;
 /// A mix that keeps less of the channels' power than this has lost the speech.
 const LEAST_MIXED_POWER: f64 = 0.01;
 
+/// A file that was written to a pipe declares about 2 or 4 GiB, and some recorders count the header as sound.
+const UNKNOWN_LENGTH: u64 = 0x7FFF_0000;
+const HEADER_SLIP: u64 = 1024;
+
 /// Samples decoded in one go. It is more than a file can have channels.
 const BLOCK: usize = 1 << 16;
 
@@ -44,9 +48,16 @@ impl<R: Read + Seek> Wav<R> {
             reader.sample_format().is_some() && reader.channels() > 0,
             "its samples are compressed or of an unknown kind; save it as 16-bit PCM"
         );
-        // A file that was written to a pipe declares the greatest length there is.
-        let bytes = size.saturating_sub(reader.params().data_offset);
-        let length = (bytes / reader.params().frame_bytes() as u64).min(reader.frames() as u64);
+        let (bytes, frame) = (
+            size.saturating_sub(reader.params().data_offset),
+            reader.params().frame_bytes() as u64,
+        );
+        let declared = (reader.frames() as u64).saturating_mul(frame);
+        ensure!(
+            declared <= bytes + HEADER_SLIP || declared >= UNKNOWN_LENGTH,
+            "it is cut short, with {bytes} of its {declared} bytes of sound"
+        );
+        let length = bytes.min(declared) / frame;
         ensure!(
             length <= MAX_WAV_SAMPLES,
             "it has {length} samples, and the limit is {MAX_WAV_SAMPLES}"

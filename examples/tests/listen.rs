@@ -238,10 +238,11 @@ fn saved_posteriors_give_grade_the_same_words() {
     ];
     let status = grade::run(&Parser::parse_from(line), &mut out).unwrap();
     assert_eq!(status, ExitCode::SUCCESS);
-    assert_eq!(
-        heard["words"],
-        serde_json::from_slice::<Value>(&out).unwrap()["words"]
-    );
+    let graded: Value = serde_json::from_slice(&out).unwrap();
+    for key in ["score", "phones"] {
+        let all = |own: &Value| Vec::from_iter(words(own).iter().map(|word| word[key].clone()));
+        assert_eq!(all(&heard), all(&graded));
+    }
     assert_faulted(&heard);
 
     let theirs = folder.write("u.npy", "another recogniser's");
@@ -285,12 +286,20 @@ fn bad_input_is_refused_before_the_model_is_needed() {
         folder.record("slow.wav", &[0.0; 800], 100, 1),
         folder.record("long.wav", &vec![0.0; 4000 * 60 * 31], 4000, 1),
     );
+    let cut = folder.write(
+        "cut.wav",
+        &fs::read(format!("{SHIPPED}/learner.wav")).unwrap()[..50_044],
+    );
     let nowhere = folder.path("nowhere");
     for (arguments, cause) in [
         (&[&*good][..], "give --text for a recording"),
         (
             &[&text, "--text", "a"],
             "a.wav: it is not an intact WAV file",
+        ),
+        (
+            &[&cut, "--text", "a"],
+            "cut.wav: it is cut short, with 50000 of its 119040 bytes",
         ),
         (&[&slow, "--text", "a"], "it has 100 samples a second"),
         (&[&long, "--text", "a"], "31.0 minutes, and the limit is 30"),

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
-use gradation_models::{ContextLevel, Feedback, Grader, Model, Predictor, Sentence};
+use gradation_models::{ContextLevel, Feedback, Grader, Model, Predictor, Probability, Sentence};
 use phono_rules::{Notation, Policy, Posteriors, Vocabulary};
 
 use crate::grading::{Job, OutputOptions, Sheet};
@@ -28,6 +28,10 @@ use saved::Saved;
 
 /// The grader that was fitted to the phone head, with the head's profile.
 const GRADER: &str = include_str!("../../data/listen/grader.json");
+
+/// The belief from which an error is pointed out. The head seldom doubts good speech, so this is below the
+/// library's default: the least tenth at which under 5 % of the development readers' lone words are flagged.
+const CONFIDENCE: f64 = 0.4;
 
 /// The library refuses fewer frames than the prompt has phones. Silence is added up to so many, so that a
 /// recording that was stopped at once is no attempt, and not an error.
@@ -99,6 +103,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<ExitCode> {
         lexicon: &lexicon,
         feedback: Feedback::new()
             .with_lexicon(&lexicon)
+            .with_confidence(Probability::new(CONFIDENCE)?)
             .with_limit(args.output.top),
         notations,
         context: args.context,
