@@ -21,16 +21,85 @@ VOICES = ["bryce", "john", "kristin", "ljspeech"]
 # Sounds that learners put for one another.
 ALIKE = [
     group.split()
-    for group in ["TH S F T", "DH D Z V", "V W B F", "L R N W", "S SH Z", "Z JH ZH", "SH CH ZH", "CH JH T", "P B F", "T D K", "K G HH", "M N NG", "Y JH", "IY IH", "IH EH", "EH AE EY", "AE AH AA", "UW UH", "OW AO AW", "AY EY", "ER AO AH"]
+    for group in [
+        "TH S F T",
+        "DH D Z V",
+        "V W B F",
+        "L R N W",
+        "S SH Z",
+        "Z JH ZH",
+        "SH CH ZH",
+        "CH JH T",
+        "P B F",
+        "T D K",
+        "K G HH",
+        "M N NG",
+        "Y JH",
+        "IY IH",
+        "IH EH",
+        "EH AE EY",
+        "AE AH AA",
+        "UW UH",
+        "OW AO AW",
+        "AY EY",
+        "ER AO AH",
+    ]
 ]
 
 # As espeak, which these voices were trained with, writes British English.
 IPA = {
-    **dict(zip(VOWELS, ["ɒ", "a", "ʌ", "ɔː", "aʊ", "aɪ", "ɛ", "ɜː", "eɪ", "ɪ", "iː", "əʊ", "ɔɪ", "ʊ", "uː"], strict=True)),
+    **dict(
+        zip(
+            VOWELS,
+            [
+                "ɒ",
+                "a",
+                "ʌ",
+                "ɔː",
+                "aʊ",
+                "aɪ",
+                "ɛ",
+                "ɜː",
+                "eɪ",
+                "ɪ",
+                "iː",
+                "əʊ",
+                "ɔɪ",
+                "ʊ",
+                "uː",
+            ],
+            strict=True,
+        )
+    ),
     **dict(
         zip(
             CONSONANTS,
-            ["b", "tʃ", "d", "ð", "f", "ɡ", "h", "dʒ", "k", "l", "m", "n", "ŋ", "p", "ɹ", "s", "ʃ", "t", "θ", "v", "w", "j", "z", "ʒ"],
+            [
+                "b",
+                "tʃ",
+                "d",
+                "ð",
+                "f",
+                "ɡ",
+                "h",
+                "dʒ",
+                "k",
+                "l",
+                "m",
+                "n",
+                "ŋ",
+                "p",
+                "ɹ",
+                "s",
+                "ʃ",
+                "t",
+                "θ",
+                "v",
+                "w",
+                "j",
+                "z",
+                "ʒ",
+            ],
             strict=True,
         )
     ),

@@ -40,7 +40,9 @@ def main() -> None:
     args = parser.parse_args()
     banned = unsuitable()
     sizes = {
-        word: size for word, size in read_scowl(args.scowl).items() if word not in banned
+        word: size
+        for word, size in read_scowl(args.scowl).items()
+        if word not in banned
     }
     tokens = args.vocabulary.read_text(encoding="utf-8").split("\n")
     common = [token for token in tokens if token in sizes]
