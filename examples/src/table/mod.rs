@@ -21,48 +21,17 @@ mod records;
 mod row;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 
 pub use header::same_name;
 use records::Records;
 pub use row::{Column, Row};
-
-/// The largest file that is read, in bytes.
-pub const MAX_FILE_BYTES: u64 = 1 << 30;
-
-/// Reads a UTF-8 text file, without its byte-order mark.
-pub fn read_text(path: &Path) -> Result<String> {
-    let name = path.display();
-    let too_large = || anyhow!("{name} is larger than the limit of {MAX_FILE_BYTES} bytes");
-    let unreadable = || format!("cannot read {name}");
-    let file = File::open(path).with_context(unreadable)?;
-    let size = file.metadata().with_context(unreadable)?.len();
-    if size > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(size as usize);
-    // A pipe has no size to check beforehand.
-    let mut limited = file.take(MAX_FILE_BYTES + 1);
-    if limited.read_to_end(&mut bytes).with_context(unreadable)? as u64 > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let readable = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + records::line_ends(readable);
-        error_at(
-            &name,
-            line,
-            "this is not UTF-8 text; save the file as UTF-8 (\"CSV UTF-8\" in a spreadsheet)",
-        )
-    })?;
-    Ok(without_byte_order_mark(text))
-}
+pub use text::{MAX_FILE_BYTES, read_text};
 
 fn without_byte_order_mark(mut text: String) -> String {
     if text.starts_with('\u{feff}') {

@@ -100,10 +100,39 @@ fn without_names_the_header_is_the_first_full_row() {
     assert_eq!(names, ["", "ann", "bob"]);
 }
 
-#[test]
-fn another_encoding_is_named_as_the_cause() {
+fn saved(bytes: &[u8]) -> Result<String> {
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, b"item,mark\nzo\xeb,1\n").unwrap();
-    let error = Table::read(&file).unwrap_err().to_string();
-    assert!(error.contains("line 2: this is not UTF-8"), "{error}");
+    std::fs::write(&file, bytes).unwrap();
+    read_text(file.path())
+}
+
+#[test]
+fn text_is_read_as_excel_and_praat_save_it() {
+    let text = "item,speaker\ncafé,Zoë Müller\n";
+    let utf16 = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    for bytes in [
+        format!("\u{feff}{text}").into_bytes(),
+        b"item,speaker\ncaf\xe9,Zo\xeb M\xfcller\n".to_vec(),
+        utf16().flat_map(u16::to_le_bytes).collect(),
+        utf16().flat_map(u16::to_be_bytes).collect(),
+    ] {
+        assert_eq!(saved(&bytes).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_file_that_is_no_text_is_named_for_what_it_is() {
+    let entry = |name: &str| [b"PK\x03\x04", &[0; 26][..], name.as_bytes(), &[0; 40]].concat();
+    for (bytes, message) in [
+        (entry("xl/workbook.xml"), "is a workbook (xlsx)"),
+        (b"\x1f\x8b\x08\0\0\0\0\0\0\x03".to_vec(), "is a gz file"),
+        (b"i\0t\0e\0m\0".to_vec(), "UTF-16 without a byte-order mark"),
+        (
+            b"\xef\xbb\xbfitem\nzo\xeb\n".to_vec(),
+            "line 2: this is not UTF-8",
+        ),
+    ] {
+        let error = saved(&bytes).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
 }
