@@ -6,7 +6,7 @@
 
 use kappa_agreement::{ItemId, RaterId, Rows};
 
-use crate::anchored::Blocs;
+use crate::blocs::Blocs;
 
 /// The crowd's variance, and a bias of zero, count for this many of a rater's ratings.
 const PRIOR_RATINGS: f64 = 5.0;

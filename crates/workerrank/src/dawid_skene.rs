@@ -64,9 +64,9 @@ impl DawidSkeneParams {
         if ratings.is_empty() {
             return Err(Error::NoRatings);
         }
-        let mut tables = posterior::blank_tables(ratings)?;
+        let mut tables = vec![0.0; posterior::table_cells(ratings)?];
         let mut beliefs = posterior::blank_beliefs(ratings)?;
-        posterior::update_beliefs(rows, classes, &[], &mut beliefs, |_, row, belief, _| {
+        posterior::update_beliefs(rows, classes, &mut beliefs, |_, row, belief, _| {
             (row.labels.iter()).for_each(|label| belief[label.index()] += 1.0);
             posterior::normalise(belief);
             0.0
@@ -84,7 +84,6 @@ impl DawidSkeneParams {
             let moved = posterior::update_beliefs(
                 rows,
                 classes,
-                &tables,
                 &mut beliefs,
                 #[inline(always)]
                 |_, row, belief, new| {

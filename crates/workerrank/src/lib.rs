@@ -1,17 +1,20 @@
 #![doc = include_str!("../README.md")]
 
-mod anchored;
+mod blocs;
 mod classes;
 mod consensus;
 mod continuous;
 mod dawid_skene;
 mod diagnostics;
 mod error;
+mod evidence;
 mod gold;
 mod graph;
+mod habits;
 mod parallel;
 mod posterior;
 mod rank;
+mod reliability;
 
 pub use consensus::{Consensus, ConsensusParams, Method, Need, Standing, Suspicion, Verdict};
 pub use dawid_skene::{DawidSkene, DawidSkeneParams};

@@ -22,13 +22,9 @@ pub(crate) const FLOOR: f64 = 1e-10;
 const SAFE_PRODUCT: usize = 12;
 
 /// Probabilities this close differ only by rounding.
-const TIE: f64 = 1e-10;
+pub(crate) const TIE: f64 = 1e-10;
 
 const ITEMS_PER_CHUNK: usize = 4096;
-
-/// Tables with fewer cells than this stay in a core's cache.
-const CACHED_CELLS: usize = 1 << 15;
-const ITEMS_AHEAD: usize = 64;
 
 /// Repeats `$body` for the usual numbers of classes, so that its inner loops unroll.
 macro_rules! unrolled {
@@ -61,20 +57,18 @@ pub(crate) fn blank_beliefs(ratings: &Ratings) -> Result<Vec<f64>, Error> {
     Ok(vec![0.0; cells as usize])
 }
 
-/// Zeroed confusion tables for a table's raters.
-pub(crate) fn blank_tables(ratings: &Ratings) -> Result<Vec<f64>, Error> {
+/// The number of cells in the confusion tables of a table's raters, if it is within the limit.
+pub(crate) fn table_cells(ratings: &Ratings) -> Result<usize, Error> {
     let cells = ratings.raters().len() as u64 * (ratings.scale().category_count() as u64).pow(2);
     check_limit("raters × categories²", cells, MAX_CELLS)?;
-    Ok(vec![0.0; cells as usize])
+    Ok(cells as usize)
 }
 
 /// Calls `update` with each item's index, ratings and belief, and a spare buffer as long as the
-/// belief. Returns the sum of its results, which does not depend on the number of threads. `tables`
-/// are those that `update` reads, if any.
+/// belief. Returns the sum of its results, which does not depend on the number of threads.
 pub(crate) fn update_beliefs(
     rows: ItemRows,
     classes: usize,
-    tables: &[f64],
     beliefs: &mut [f64],
     update: impl Fn(usize, ItemRow, &mut [f64], &mut [f64]) -> f64 + Sync,
 ) -> f64 {
@@ -82,7 +76,6 @@ pub(crate) fn update_beliefs(
         let (mut spare, mut sum) = (vec![0.0; classes], 0.0);
         let items = number * ITEMS_PER_CHUNK..;
         unrolled!(classes => for (item, belief) in items.zip(chunk.chunks_exact_mut(classes)) {
-            fetch_ahead(rows, item, tables, |rater, label| run_of(rater, label, classes));
             let row = rows.row(ItemId::new(item as u32));
             sum += update(item, row, belief, &mut spare[..classes]);
         });
@@ -106,8 +99,6 @@ pub(crate) fn tally(
         let first = number * raters;
         unrolled!(classes => {
             for (item, (row, belief)) in rows.iter().zip(beliefs.chunks_exact(classes)).enumerate() {
-                let cells = |rater: usize, label| run_of(rater.saturating_sub(first), label, classes);
-                fetch_ahead(rows, item, tables, cells);
                 if !counted(item) {
                     continue;
                 }
@@ -121,35 +112,6 @@ pub(crate) fn tally(
             }
         });
     });
-}
-
-/// Every so many items, reads the `cells` of `values` that their ratings will need. In a loop this
-/// short the cache misses overlap; in the real one each would stall.
-#[inline(always)]
-pub(crate) fn fetch_ahead<const N: usize>(
-    rows: ItemRows,
-    item: usize,
-    values: &[f64],
-    cells: impl Fn(usize, usize) -> [usize; N],
-) {
-    if values.len() < CACHED_CELLS || !item.is_multiple_of(ITEMS_AHEAD) {
-        return;
-    }
-    let ends = [item, rows.len().min(item + ITEMS_AHEAD)].map(|n| rows.starts()[n] as usize);
-    let mut seen = 0;
-    for (rater, label) in (rows.ids()[ends[0]..ends[1]].iter()).zip(&rows.labels()[ends[0]..]) {
-        for cell in cells(rater.index(), label.index()) {
-            seen ^= values[cell.min(values.len() - 1)].to_bits();
-        }
-    }
-    std::hint::black_box(seen);
-}
-
-/// The first and the last cell of a rater's likelihoods of a label.
-#[inline(always)]
-fn run_of(rater: usize, label: usize, classes: usize) -> [usize; 2] {
-    let start = (rater * classes + label) * classes;
-    [start, start + classes - 1]
 }
 
 /// Bayes' rule for one item: sets `belief` to the prior times each rating's likelihood, scaled to

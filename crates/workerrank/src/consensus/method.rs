@@ -18,16 +18,16 @@ pub enum Method {
     /// The same over the ratings of [`WorkerRank`](crate::WorkerRank)'s
     /// [covering set](crate::Ranking::covering_set), as Wang, Qian and Meng did.
     Paper,
-    /// Each rater's habits and reliability are learnt together with the items' true grades.
+    /// The plain vote (the median, or the majority on a nominal scale), which it leaves as far as the
+    /// ratings show that raters differ. There are three steps.
     ///
-    /// - A rater has a table of how they label items of each grade, as in Dawid-Skene. It is drawn
-    ///   towards a smooth table that respects the order of the grades, and that towards the
-    ///   crowd's, so that a few ratings cannot make anyone an expert.
-    /// - Part of the belief about an item is a vote weighted by reliability, which keeps the model's
-    ///   grades tied to those that good raters give. The part is up to 40%, and grows where raters
-    ///   differ much in skill or have rated little.
-    /// - Raters who agree with each other far more than their agreement with everyone else allows
-    ///   count as one.
+    /// 1. Raters who agree with each other far more than their agreement with everyone else allows
+    ///    are a bloc, and count as one.
+    /// 2. Each rater is scored by their agreement with the others. Weights stay equal unless the
+    ///    scores differ by more than chance. With two raters and no gold, or where raters do not
+    ///    surely agree at all, nobody can be judged and the vote is the answer.
+    /// 3. Each rater gets a table of how they label items of each grade, as in Dawid-Skene, which is
+    ///    drawn towards the crowd's. The more the tables differ, the more they count beside the vote.
     ///
     /// On a continuous scale, or one with more than 15 grades, raters are judged on nine bands that
     /// hold equal numbers of ratings, and a score is the mean of the item's ratings less their

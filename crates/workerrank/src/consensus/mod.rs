@@ -114,6 +114,14 @@ impl Consensus {
         &self.0.raters
     }
 
+    /// Whether the ratings show that some raters are more reliable than others. If not, all have the
+    /// same weight, and the differences between their scores may be chance.
+    ///
+    /// It takes three raters or some gold items, and enough items on which raters could differ.
+    pub fn tells_raters_apart(&self) -> bool {
+        (self.raters().iter()).any(|rater| rater.weight < 1.0 || rater.suspicion.is_some())
+    }
+
     /// The raters, best first.
     pub fn ranking(&self) -> Vec<RaterId> {
         let raters = self.raters();

@@ -1,11 +1,15 @@
 //! How far each method trusts each rater.
 
-use kappa_agreement::Ratings;
+use kappa_agreement::{RaterId, Ratings};
 use serde::{Deserialize, Serialize};
 
+use crate::blocs::Blocs;
 use crate::classes::Classes;
 use crate::error::are_fractions;
-use crate::{Error, Ranking, anchored, continuous, posterior};
+use crate::evidence::Evidence;
+use crate::posterior::ItemRow;
+use crate::reliability::{Reliabilities, SURELY};
+use crate::{Error, Ranking, continuous, habits, posterior};
 
 /// What a [`Consensus`](crate::Consensus) makes of one rater.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -21,7 +25,8 @@ pub struct Standing {
     pub score: f64,
     /// How doubtful the score is. Only the default method has it.
     pub standard_error: Option<f64>,
-    /// The weight of the rater's vote, from 0 to 1. The most trusted rater has 1.
+    /// The weight of the rater's vote, from 0 to 1. The most trusted rater has 1, and so have all
+    /// where the ratings [cannot tell them apart](crate::Consensus::tells_raters_apart).
     pub weight: f64,
     /// Why the rater is not to be trusted, if so.
     pub suspicion: Option<Suspicion>,
@@ -37,7 +42,7 @@ impl Standing {
 
     /// Whether the rater surely does worse than chance, as one who reads the scale upside down.
     pub(super) fn is_contrary(&self) -> bool {
-        self.score + 3.0 * self.standard_error.unwrap_or(0.0) < 0.0
+        self.score + SURELY * self.standard_error.unwrap_or(0.0) < 0.0
     }
 
     pub(super) fn is_valid(&self) -> bool {
@@ -50,8 +55,8 @@ impl Standing {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Suspicion {
-    /// The answers say little about the items: the score is below 0.2, and two standard errors
-    /// below the crowd's.
+    /// The answers say little about the items: the score is below 0.2 and three standard errors
+    /// below the crowd's, and the ratings follow the items less than a third as far as the crowd's do.
     Spammer,
     /// The rater is one of a bloc who agree with each other, but not with raters who in turn agree
     /// among themselves. A bloc has one voice.
@@ -85,6 +90,8 @@ pub(super) struct Panel {
     pub biases: Vec<f64>,
     /// By item and class.
     pub beliefs: Vec<f64>,
+    /// Whether the beliefs come from a model of the raters, and so say more than the vote does.
+    pub is_modelled: bool,
 }
 
 impl Panel {
@@ -111,33 +118,18 @@ impl Panel {
         Self::by_vote(table, judged, standings)
     }
 
-    /// Beliefs are shares of the votes, with one more vote split as those of the judged items are.
     fn by_vote(table: &Ratings, judged: &[bool], standings: Vec<Standing>) -> Result<Self, Error> {
-        let (rows, classes) = (table.by_item()?, table.scale().category_count());
-        let mut beliefs = posterior::blank_beliefs(table)?;
-        let (mut prior, mut seconded) = (vec![1.0; classes], Vec::with_capacity(rows.len()));
-        for ((row, votes), &judged) in
-            (rows.iter().zip(beliefs.chunks_exact_mut(classes))).zip(judged)
-        {
-            (row.iter())
-                .for_each(|(rater, label)| votes[label.index()] += standings[rater.index()].weight);
-            seconded.push(votes.iter().sum::<f64>() > 1.0);
-            if judged {
-                posterior::add(&mut prior, votes);
-            }
-        }
-        posterior::normalise(&mut prior);
-        for votes in beliefs.chunks_exact_mut(classes) {
-            posterior::add(votes, &prior);
-            posterior::normalise(votes);
-        }
-        let weights = (rows.ids().iter()).map(|rater| standings[rater.index()].weight);
+        let rows = table.by_item()?;
+        let weight = |rater: &RaterId| standings[rater.index()].weight;
+        let weights = Vec::from_iter(rows.ids().iter().map(weight));
+        let is_seconded = |row: ItemRow| row.ids.iter().map(weight).sum::<f64>() > 1.0;
         Ok(Self {
-            weights: weights.collect(),
-            standings,
-            seconded,
+            beliefs: vote(table, judged, &weights)?,
+            seconded: rows.iter().map(is_seconded).collect(),
             biases: Vec::new(),
-            beliefs,
+            is_modelled: false,
+            weights,
+            standings,
         })
     }
 
@@ -149,33 +141,32 @@ impl Panel {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Self, Error> {
         let class = |value: &Option<f64>| value.map(|value| classes.of(value) as u16);
-        let known: Vec<Option<u16>> = gold.iter().map(class).collect();
-        let anchored::Fit {
-            beliefs,
-            reliabilities,
-            blocs,
-        } = anchored::fit(&classes.table, judged, &known, progress)?;
-
-        let (mut votes, mut biases) = (reliabilities.vote_weights(), Vec::new());
-        if classes.are_bands() {
+        let evidence = Evidence::new(&classes.table, judged, gold.iter().map(class).collect())?;
+        let blocs = Blocs::find(&evidence)?;
+        let reliabilities = Reliabilities::new(&evidence, &blocs);
+        let mut votes = Vec::from_iter(reliabilities.raters.iter().map(|rater| rater.weight()));
+        let modelled = (reliabilities.can_judge)
+            .then(|| habits::beliefs(&evidence, &blocs, &votes, progress))
+            .transpose()?;
+        let mut biases = Vec::new();
+        if classes.are_bands() && reliabilities.can_judge {
             let habits = continuous::fit(ratings.values_by_item()?, &blocs, judged, gold, &votes);
-            (votes, biases) = (habits.precisions, habits.biases);
+            biases = habits.biases;
+            if votes.iter().any(|&vote| vote != votes[0]) {
+                votes = habits.precisions;
+            }
         }
         let greatest = votes.iter().copied().fold(0.0, f64::max);
-        let standings: Vec<Standing> = (reliabilities
-            .raters
-            .iter()
-            .zip(&blocs.membership)
-            .zip(votes))
-        .map(|((rater, bloc), vote)| Standing {
-            score: rater.kappa,
-            standard_error: Some(rater.standard_error),
-            weight: vote / greatest,
-            suspicion: (bloc.map(|bloc| Suspicion::Colluder { bloc })).or(reliabilities
-                .is_spammer(rater)
-                .then_some(Suspicion::Spammer)),
-        })
-        .collect();
+        let raters = reliabilities.raters.iter().zip(&blocs.membership);
+        let standings = Vec::from_iter(raters.zip(votes).map(|((rater, bloc), vote)| {
+            Standing {
+                score: rater.score,
+                standard_error: Some(rater.standard_error),
+                weight: vote / greatest,
+                suspicion: (bloc.map(|bloc| Suspicion::Colluder { bloc }))
+                    .or(rater.is_spammer.then_some(Suspicion::Spammer)),
+            }
+        }));
         let (mut weights, mut seconded) = (Vec::with_capacity(classes.table.len()), Vec::new());
         for (item, row) in classes.table.by_item()?.iter().enumerate() {
             let (voices, raters) = (blocs.voices(item), row.ids.iter().enumerate());
@@ -183,11 +174,35 @@ impl Panel {
             seconded.push(voices.total() > 1.5);
         }
         Ok(Self {
+            is_modelled: modelled.is_some(),
+            beliefs: modelled.map_or_else(|| vote(&classes.table, judged, &weights), Ok)?,
             standings,
             weights,
             seconded,
             biases,
-            beliefs,
         })
     }
+}
+
+/// Each item's shares of the votes, with one more vote that breaks ties. It is split as two ratings
+/// of the judged items that agree by chance are, and so favours the commonest class. `weights` has one for each rating.
+fn vote(table: &Ratings, judged: &[bool], weights: &[f64]) -> Result<Vec<f64>, Error> {
+    let (rows, classes) = (table.by_item()?, table.scale().category_count());
+    let (mut beliefs, mut prior) = (posterior::blank_beliefs(table)?, vec![1.0; classes]);
+    let mut weights = weights.iter();
+    for ((row, votes), &judged) in (rows.iter().zip(beliefs.chunks_exact_mut(classes))).zip(judged)
+    {
+        (row.labels.iter().zip(&mut weights))
+            .for_each(|(label, weight)| votes[label.index()] += weight);
+        if judged {
+            posterior::add(&mut prior, votes);
+        }
+    }
+    prior.iter_mut().for_each(|count| *count *= *count);
+    posterior::normalise(&mut prior);
+    for votes in beliefs.chunks_exact_mut(classes) {
+        posterior::add(votes, &prior);
+        posterior::normalise(votes);
+    }
+    Ok(beliefs)
 }

@@ -3,7 +3,7 @@
 use kappa_agreement::{ItemId, Label, Ratings};
 
 use super::panel::Panel;
-use super::verdict::Jury;
+use super::verdict::Verdicts;
 use super::{Consensus, Findings, Method};
 use crate::classes::Classes;
 use crate::{Error, Gold, WorkerRank};
@@ -24,7 +24,7 @@ use crate::{Error, Gold, WorkerRank};
 ///     .gold([(ItemId::new(1), scale.label("2")?)])
 ///     .fit(&ratings)?;
 /// assert_eq!(consensus.items()[1].score, Some(2.0));
-/// assert!(consensus.items()[4].score < Some(2.0));
+/// assert_eq!(consensus.items()[4].label, Some(scale.category("2")?));
 /// # Ok::<(), workerrank::Error>(())
 /// ```
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -107,8 +107,7 @@ impl ConsensusParams {
             }
             Method::Default => Panel::of_model(ratings, &classes, &judged, &gold, &mut progress)?,
         };
-        let jury = Jury::new(ratings, &classes, self.method == Method::Default)?;
-        let items = jury.verdicts(&mut panel, &gold);
+        let items = Verdicts::new(ratings, &classes, self.method)?.reach(&mut panel, &gold);
         Ok(Consensus(Findings {
             method: self.method,
             scale: ratings.scale().clone(),

@@ -15,6 +15,9 @@ pub enum Habit {
     Leaner(f64, usize),
     /// Reads the scale upside down.
     Reversed,
+    /// Knows the answer this often. Otherwise knows which pair of categories it is in, and picks the
+    /// first of the pair so often.
+    Confuser(f64, f64),
 }
 
 pub const GUESSER: Habit = Habit::Knower(0.0);
@@ -123,6 +126,12 @@ pub fn kinds() -> Vec<(&'static str, Design)> {
             },
         ),
         (
+            "categories that come in pairs",
+            with(&nominal, |place, chance| {
+                Habit::Confuser(0.1 + 0.6 * place, chance.sqrt())
+            }),
+        ),
+        (
             "most raters guess",
             with(&nominal, |place, _| match place < 0.6 {
                 true => GUESSER,
@@ -220,6 +229,10 @@ impl Design {
                     }
                     Habit::Knower(_) => random.random_range(..grades),
                     Habit::Leaner(_, favourite) => favourite,
+                    Habit::Confuser(skill, _) if random.random_bool(skill) => grade,
+                    Habit::Confuser(_, lean) => {
+                        grade / 2 * 2 + usize::from(!random.random_bool(lean))
+                    }
                     Habit::Reversed => grades - 1 - grade,
                 };
                 rows.push((item, rater, label));

@@ -5,7 +5,7 @@ use workerrank::{
     Scale, Suspicion, Weights, WorkerRank,
 };
 
-use crate::crowds::{Design, GRADERS, GUESSER};
+use crate::crowds::{Design, GRADERS, GUESSER, Habit};
 use crate::{METHODS, assert_close, table};
 
 fn kappas(ratings: &Ratings, weights: &Weights) -> Vec<f64> {
@@ -51,6 +51,80 @@ fn without_variation_nobody_is_a_spammer_and_alpha_is_undefined() {
         assert!(consensus.raters().iter().all(|r| r.suspicion.is_none()));
         let diagnostics = Diagnostics::new(&ratings, &consensus).unwrap();
         assert_eq!(diagnostics.before().alpha, None);
+    }
+}
+
+#[test]
+fn one_rater_does_not_outvote_six() {
+    let ratings = table("1-4", &format!("4111111 {}", "1111111 ".repeat(19)));
+    let consensus = Consensus::new(&ratings, Method::Default).unwrap();
+    assert!(consensus.labels().iter().all(|label| label.index() == 0));
+    assert!(consensus.raters().iter().all(|rater| rater.weight == 1.0));
+}
+
+#[test]
+fn of_an_expert_and_a_guesser_neither_can_be_judged_without_gold() {
+    let design = Design {
+        scale: "1-4",
+        skew: 0.2,
+        items: 300,
+        raters: 2,
+        per_item: 2,
+        habit: |place, _| {
+            if place == 0.0 {
+                Habit::Knower(1.0)
+            } else {
+                GUESSER
+            }
+        },
+        ..GRADERS
+    };
+    for seed in 0..30 {
+        let crowd = design.simulate(seed);
+        let ratings = crowd.ratings();
+        let consensus = Consensus::new(&ratings, Method::Default).unwrap();
+        assert!(!consensus.tells_raters_apart());
+        let [expert, guesser] = [0, 1].map(|rater| consensus.raters()[rater].score);
+        assert!(
+            (expert - guesser).abs() < 1e-9 && guesser < 0.4,
+            "{guesser}"
+        );
+
+        let gold = crowd.gold(&ratings);
+        let params = ConsensusParams::new(Method::Default).gold(gold.answers().take(200));
+        assert!(params.fit(&ratings).unwrap().raters()[1].weight < 0.01);
+    }
+}
+
+#[test]
+fn five_raters_who_seldom_slip_get_mostly_good_items_right() {
+    let design = Design {
+        scale: "1-4",
+        skew: 0.01,
+        items: 300,
+        raters: 5,
+        habit: |_, _| Habit::Knower(0.975),
+        ..GRADERS
+    };
+    for seed in 0..30 {
+        let crowd = design.simulate(seed);
+        let consensus = Consensus::new(&crowd.ratings(), Method::Default).unwrap();
+        assert_eq!(consensus.labels(), crowd.answers(), "{seed}");
+        assert!(!consensus.tells_raters_apart());
+    }
+}
+
+#[test]
+fn a_tie_needs_more_ratings() {
+    for (scale, items) in [
+        ("nominal:1-2", "11 11 22 12"),
+        ("1-4", "11 11 22 12"),
+        ("nominal:1-3", "11111 11112 22222 11223"),
+    ] {
+        for method in [Method::Mean, Method::Default] {
+            let consensus = Consensus::new(&table(scale, items), method).unwrap();
+            assert_eq!(consensus.items_in_need(), [ItemId::new(3)], "{items}");
+        }
     }
 }
 

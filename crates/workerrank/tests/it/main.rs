@@ -6,6 +6,7 @@ mod diagnostics;
 mod gold;
 mod input_cases;
 mod limits;
+mod panels;
 mod paper;
 mod properties;
 mod simulated;

@@ -5,10 +5,11 @@
 //! outsiders at about `√(inside · outside)`. Experts pass this test however alike they are.
 //! Colluders fail it, even as the majority, since it never asks what the truth is.
 
-use kappa_agreement::{Category, ItemId, RaterId, Ratings, Rows, WeightMatrix};
+use kappa_agreement::{Category, ItemId, RaterId, Ratings, Row, Rows, WeightMatrix};
 
-use super::reliability::Disagreement;
-use crate::posterior::ItemRows;
+use crate::evidence::Evidence;
+use crate::posterior::{self, ItemRows};
+use crate::reliability::SLIGHT;
 use crate::{Error, parallel};
 
 /// Two raters with fewer shared items are not compared.
@@ -53,22 +54,17 @@ impl Voices<'_> {
 }
 
 impl Blocs {
-    /// Raters who are `proven` by gold items join no bloc.
-    pub(super) fn find(
-        table: &Ratings,
-        judged: &[bool],
-        proven: &[bool],
-        distances: &WeightMatrix,
-    ) -> Result<Self, Error> {
-        let search = Search::new(table, judged)?;
-        let raters = table.raters().len();
+    /// Raters who are proven by gold items join no bloc.
+    pub fn find(evidence: &Evidence) -> Result<Self, Error> {
+        let search = Search::new(evidence.table, evidence.judged)?;
+        let (raters, distances, proven) = (evidence.raters, &evidence.distances, proven(evidence)?);
         let buffer = || Meetings::new(raters);
         let closest = parallel::map_with(raters, buffer, |meetings, rater| {
             let alike = search.alike(RaterId::new(rater as u32), true, meetings);
             alike.iter().map(|pair| pair.1).fold(0.0, f64::max)
         });
         let mut membership: Vec<Option<u32>> = vec![None; raters];
-        let (mut tried, mut inside) = (proven.to_vec(), vec![false; raters]);
+        let (mut tried, mut inside) = (proven.clone(), vec![false; raters]);
         let (mut meetings, mut count) = (buffer(), 0);
         // The closest go first: where two groups contradict each other, they are the suspects.
         for founder in crate::rank::best_first(raters, |rater| closest[rater]) {
@@ -117,6 +113,25 @@ impl Blocs {
             parts: self.parts.get(ratings).unwrap_or_default(),
         }
     }
+}
+
+/// Whether each rater surely agrees with the gold answers more than slightly.
+fn proven(evidence: &Evidence) -> Result<Vec<bool>, Error> {
+    if !evidence.has_gold() {
+        return Ok(vec![false; evidence.raters]);
+    }
+    let is_proven = |row: Row<ItemId, Category>| {
+        let mut pairs = Pairs::new(evidence.classes);
+        for (item, label) in row
+            .iter()
+            .filter(|(item, _)| evidence.is_test(item.index()))
+        {
+            let known = evidence.known(item.index()).unwrap_or_default();
+            pairs.table[known * evidence.classes + label.index()] += 1.0;
+        }
+        Disagreement::of(&pairs.table, &evidence.distances).least_kappa() > SLIGHT
+    };
+    Ok(evidence.table.by_rater()?.iter().map(is_proven).collect())
 }
 
 /// How often one rater met each other rater, and gave the same label.
@@ -268,7 +283,7 @@ impl<'a> Search<'a> {
         let (noise, without) = (without.variance.sqrt(), sum(&without));
         let outside = without.kappa() - 2.0 * noise / without.items;
         // The group was picked for being alike, so some of its likeness is luck.
-        let inside = within.kappa() - 2.0 * (1.0 - within.kappa().powi(2)) / within.items.sqrt();
+        let inside = within.least_kappa();
         let expected = (inside.max(0.0) * outside.max(0.0)).sqrt();
         let shortfall = expected - across.correlation([&within, &beside]).max(0.0);
         // The variance of the outsiders' mean label: what they share, and what is left of the rest.
@@ -325,5 +340,50 @@ impl Pairs {
         }
         self.variance += (1.0 + own) / pairs;
         true
+    }
+}
+
+/// The two halves of a weighted kappa, summed over a table of fractional counts.
+#[derive(Default)]
+struct Disagreement {
+    items: f64,
+    observed: f64,
+    by_chance: f64,
+}
+
+impl Disagreement {
+    fn of(table: &[f64], distances: &WeightMatrix) -> Self {
+        let size = distances.size();
+        let columns = posterior::class_totals(table, size);
+        let mut sums = Self::default();
+        let distances = distances.disagreements().chunks_exact(size);
+        for (row, distances) in table.chunks_exact(size).zip(distances) {
+            let total: f64 = row.iter().sum();
+            sums.items += total;
+            for ((count, column), distance) in row.iter().zip(&columns).zip(distances) {
+                sums.observed += distance * count;
+                sums.by_chance += distance * total * column;
+            }
+        }
+        sums.by_chance /= sums.items.max(f64::MIN_POSITIVE);
+        sums
+    }
+
+    /// Zero where nothing varies.
+    fn kappa(&self) -> f64 {
+        f64::from(self.by_chance > 1e-12) * (1.0 - self.observed / self.by_chance.max(1e-12))
+    }
+
+    /// Two standard errors less.
+    fn least_kappa(&self) -> f64 {
+        self.kappa() - 2.0 * (1.0 - self.kappa().powi(2)) / self.items.sqrt()
+    }
+
+    /// The agreement beyond chance between two sets of raters, on the scale of the variation
+    /// `within` each. Unlike their kappa, it does not fall when one set is stricter.
+    fn correlation(&self, within: [&Self; 2]) -> f64 {
+        let [first, second] = within.map(|set| set.by_chance / set.items);
+        let covariance = (self.by_chance - self.observed) / self.items;
+        covariance / (first * second).sqrt().max(1e-12)
     }
 }
