@@ -58,11 +58,11 @@ pub(crate) fn beliefs(
         |item| evidence.is_test(item) || judged[item] && blocs.voices(item).total() > 1.5;
     let telling = Vec::from_iter((0..rows.len()).map(is_telling));
     let judged_count = judged.iter().filter(|&&judged| judged).count();
-    let (mut crowd, mut share) = (Crowd::new(evidence, is_graded), 0.0);
+    posterior::tally(rows, classes, &beliefs, |item| telling[item], &mut tables);
+    let (mut crowd, mut share) = (Crowd::new(evidence, is_graded, &tables), 0.0);
     for round in 0..MAX_ROUNDS {
         progress(round, MAX_ROUNDS);
         let prior = class_shares(&beliefs, judged, classes);
-        posterior::tally(rows, classes, &beliefs, |item| telling[item], &mut tables);
         let least = f64::from(is_graded) * LEAST_VOTE;
         share = least + (MOST_VOTE - least) * crowd.learn(&mut tables);
         let moved = posterior::update_beliefs(
@@ -84,6 +84,7 @@ pub(crate) fn beliefs(
         if moved < TOLERANCE * judged_count as f64 {
             break;
         }
+        posterior::tally(rows, classes, &beliefs, |item| telling[item], &mut tables);
     }
     // In the answer, the shares say how close the vote was.
     posterior::update_beliefs(rows, classes, &mut beliefs, |item, row, belief, votes| {
@@ -127,7 +128,8 @@ struct Crowd {
     classes: usize,
     /// For each habit, the cell of a rater's table that it puts each class in.
     habits: Vec<Vec<usize>>,
-    /// Each habit's share before any rating, which counts for one: half is the true class.
+    /// Where the mixture starts, which counts for one rating: the true class as often as ratings
+    /// match the vote, and the other habits alike.
     start: Vec<f64>,
     mixture: Vec<f64>,
     /// By rater: how many of their ratings came from each habit.
@@ -138,7 +140,8 @@ struct Crowd {
 }
 
 impl Crowd {
-    fn new(evidence: &Evidence, is_graded: bool) -> Self {
+    /// `tables` count each rater's labels against the vote.
+    fn new(evidence: &Evidence, is_graded: bool, tables: &[f64]) -> Self {
         let (classes, last) = (evidence.classes, evidence.classes - 1);
         let habit = |label: &dyn Fn(usize) -> usize| {
             Vec::from_iter((0..classes).map(|class| label(class) * classes + class))
@@ -152,8 +155,11 @@ impl Crowd {
                 habits.push(habit(&|class| last.min(class + steps)));
             }
         }
-        let mut start = vec![0.5 / (habits.len() - 1) as f64; habits.len()];
-        start[0] = 0.5;
+        let diagonals = (tables.chunks_exact(classes * classes))
+            .flat_map(|table| table.iter().step_by(classes + 1));
+        let right = (diagonals.sum::<f64>() + 1.0) / (tables.iter().sum::<f64>() + 2.0);
+        let mut start = vec![(1.0 - right) / (habits.len() - 1) as f64; habits.len()];
+        start[0] = right;
         Self {
             classes,
             uses: vec![0.0; evidence.raters * habits.len()],

@@ -45,10 +45,10 @@ pub enum Need {
     OnlySuspects,
     /// Only one of its ratings counts.
     SingleRating,
-    /// Its label is more likely wrong than right.
-    Uncertain,
     /// Two labels have the most votes, to within half a rating.
     Tie,
+    /// Its label is more likely wrong than right.
+    Uncertain,
 }
 
 impl Verdict {
@@ -108,8 +108,8 @@ impl<'a> Verdicts<'a> {
             let needs = [
                 (raters.all(|rater| rater.suspicion.is_some())).then_some(Need::OnlySuspects),
                 (!panel.seconded[item]).then_some(Need::SingleRating),
-                (uncertainty > 0.5 + TIE).then_some(Need::Uncertain),
                 is_tied.then_some(Need::Tie),
+                (uncertainty > 0.5 + TIE).then_some(Need::Uncertain),
             ];
             Verdict {
                 score: self.scale.is_ordered().then_some(value),
