@@ -6,6 +6,7 @@ use kappa_agreement::{Confidence, Interval, WeightMatrix};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use crate::moments::Moments;
 use crate::trial::{Answer, TestedWord, answered};
@@ -17,7 +18,9 @@ const LEAST_RESAMPLES: usize = 100;
 
 /// A percentile bootstrap that draws whole speakers, since a speaker's words resemble each other.
 ///
-/// With fewer than about twenty speakers its intervals are too narrow.
+/// Resamples of a few speakers vary less than new speakers would, so the percentiles are widened as
+/// Student's t widens the normal distribution. Fewer than [`MIN_SPEAKERS`](Self::MIN_SPEAKERS) give
+/// no figure at all.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bootstrap {
     resamples: usize,
@@ -37,6 +40,9 @@ impl Default for Bootstrap {
 }
 
 impl Bootstrap {
+    /// With fewer speakers, all may favour one of two equal predictors more often than 1 time in 20.
+    pub const MIN_SPEAKERS: usize = 6;
+
     /// A bootstrap for 95 % intervals.
     ///
     /// # Errors
@@ -77,7 +83,7 @@ impl Bootstrap {
                 .for_each(|(sums, answer)| sums.add(word, answer));
         }
         let speakers: Vec<[Moments; N]> = by_speaker.into_values().collect();
-        if speakers.len() < 2 {
+        if speakers.len() < Self::MIN_SPEAKERS {
             return Err(Error::TooFewSpeakers {
                 found: speakers.len(),
             });
@@ -110,24 +116,31 @@ impl Bootstrap {
     }
 
     /// The interval and two-sided p-value of the values that are defined, if most are.
-    fn summarise(&self, values: impl Iterator<Item = Option<f64>>) -> Option<(Interval, f64)> {
+    fn summarise(
+        &self,
+        speakers: usize,
+        values: impl Iterator<Item = Option<f64>>,
+    ) -> Option<(Interval, f64)> {
         let mut values: Vec<f64> = values.flatten().collect();
         if 2 * values.len() <= self.resamples {
             return None;
         }
         values.sort_unstable_by(f64::total_cmp);
         let count = values.len();
-        let tail = ((1.0 - self.confidence.level()) / 2.0 * count as f64) as usize;
+        let (normal, freedom) = (Normal::standard(), speakers as f64 - 1.0);
+        let student = StudentsT::new(0.0, (speakers as f64 / freedom).sqrt(), freedom).ok()?;
+        let tail = normal.cdf(student.inverse_cdf((1.0 - self.confidence.level()) / 2.0));
+        let tail = (tail * count as f64) as usize;
         let interval = Interval::new(values[tail], values[count - 1 - tail]).ok()?;
         let (at_most_zero, below_zero) = (
             values.partition_point(|&v| v <= 0.0),
             values.partition_point(|&v| v < 0.0),
         );
         let rarer_side = at_most_zero.min(count - below_zero);
-        Some((
-            interval,
-            (2.0 * (rarer_side + 1) as f64 / (count + 1) as f64).min(1.0),
-        ))
+        let share = ((rarer_side + 1) as f64 / (count + 1) as f64).min(0.5);
+        let unanimous = 0.5_f64.powf(speakers as f64);
+        let p_value = 2.0 * student.cdf(normal.inverse_cdf(share)).max(unanimous);
+        Some((interval, p_value))
     }
 }
 
@@ -181,7 +194,8 @@ pub struct Difference {
     pub second: f64,
     /// The interval of the first minus the second.
     pub interval: Interval,
-    /// The two-sided p-value against no difference. It is never below 2 / (resamples + 1).
+    /// The two-sided p-value against no difference. It is never below 2 / (resamples + 1), nor
+    /// below the chance that all the speakers favour one side.
     pub p_value: f64,
 }
 
@@ -190,7 +204,7 @@ impl Trial {
     ///
     /// ```
     /// # use capt_eval::{Bootstrap, ConsensusMethod, Protocol, SimulatedStudy, Trial};
-    /// # let study = SimulatedStudy::with_speakers(1, 10)?.study(ConsensusMethod::Mean)?;
+    /// # let study = SimulatedStudy::with_speakers(1, 20)?.study(ConsensusMethod::Mean)?;
     /// # let trial = Trial::run(&gradation_models::DistanceGrader::default(), &study.test, &Protocol::default())?;
     /// let intervals = trial.bootstrap(&Bootstrap::default())?;
     /// assert!(intervals.pearson.unwrap().contains(trial.metrics()?.pearson.unwrap().r()));
@@ -198,14 +212,17 @@ impl Trial {
     /// ```
     ///
     /// # Errors
-    /// If a predicted word has no speaker, or fewer than two speakers have one.
+    /// If a predicted word has no speaker, or fewer than [`Bootstrap::MIN_SPEAKERS`] have one.
     pub fn bootstrap(&self, bootstrap: &Bootstrap) -> Result<Resampled<Interval>, Error> {
         let words = || answered(self.words()).map(|(word, answer)| (word, [answer]));
         let draws = bootstrap.draw(words(), &self.weight_matrix()?)?;
         Ok(Resampled::new(words().count(), draws.speakers, |figure| {
             Some(
                 bootstrap
-                    .summarise(draws.resampled.iter().map(|[own]| own[figure]))?
+                    .summarise(
+                        draws.speakers,
+                        draws.resampled.iter().map(|[own]| own[figure]),
+                    )?
                     .0,
             )
         }))
@@ -253,7 +270,7 @@ impl Trial {
                 .resampled
                 .iter()
                 .map(|[first, second]| Some(first[figure]? - second[figure]?));
-            let (interval, p_value) = bootstrap.summarise(differences)?;
+            let (interval, p_value) = bootstrap.summarise(draws.speakers, differences)?;
             let [first, second] = draws.observed.map(|own| own[figure]);
             Some(Difference {
                 first: first?,

@@ -40,8 +40,11 @@ pub enum Error {
         /// Its place in the input, from 0.
         index: usize,
     },
-    /// A bootstrap with nothing to resample.
-    #[error("a bootstrap needs predicted words of at least 2 speakers, not {found}")]
+    /// A bootstrap of too few speakers.
+    #[error(
+        "a bootstrap needs predicted words of at least {} speakers, not {found}",
+        crate::Bootstrap::MIN_SPEAKERS
+    )]
     TooFewSpeakers {
         /// How many speakers have one.
         found: usize,

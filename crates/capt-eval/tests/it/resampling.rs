@@ -72,7 +72,8 @@ fn a_comparison_uses_the_words_that_both_cover() {
         alone.kappa.unwrap().value(),
         1e-9,
     );
-    assert_near(r.p_value, 2.0 / 1000.0, 1e-12);
+    // SciPy: 2 * t.cdf(norm.ppf(1 / 1000) * sqrt(29 / 30), 29)
+    assert_near(r.p_value, 0.004997, 1e-6);
     assert!(r.interval.low() > 0.0 && paired.mean_absolute_error.unwrap().interval.high() < 0.0);
 
     let same = noisy.compare(&noisy, &bootstrap).unwrap().pearson.unwrap();
@@ -81,6 +82,31 @@ fn a_comparison_uses_the_words_that_both_cover() {
         (0.0, 0.0, 1.0)
     );
     assert_eq!(noisy.compare(&shared, &bootstrap), Err(Error::OtherWords));
+}
+
+#[test]
+fn few_speakers_give_no_false_discoveries() {
+    let (mut rng, protocol) = (Pcg64Mcg::seed_from_u64(3), Protocol::default());
+    for speakers in [2, 5, 6, 10] {
+        let mut found = 0;
+        for seed in 0..300 {
+            // Two predictors that are as good as each other.
+            let [first, mut second] = [(); 2].map(|()| clustered(&mut rng));
+            for (row, other) in second.iter_mut().zip(&first) {
+                *row = (row.0, other.1, row.2.map(|score| score - row.1 + other.1));
+            }
+            let [first, second] =
+                [first, second].map(|rows| trial_of(&rows[..10 * speakers], &protocol));
+            let paired = first.compare(&second, &Bootstrap::new(200, seed).unwrap());
+            if speakers < Bootstrap::MIN_SPEAKERS {
+                assert_eq!(paired, Err(Error::TooFewSpeakers { found: speakers }));
+                break;
+            }
+            found += u32::from(paired.unwrap().mean_absolute_error.unwrap().p_value < 0.05);
+        }
+        // 15 are expected, with a standard deviation of 3.8.
+        assert!(found <= 23, "{found} of 300 with {speakers} speakers");
+    }
 }
 
 #[test]

@@ -122,18 +122,18 @@ pub(super) fn squares(values: impl Iterator<Item = f64> + Clone) -> f64 {
         .sum()
 }
 
+/// Only items with two ratings show how raters agree, so there must be two of those, and variation.
 fn total_squares(rows: ByItem<'_>) -> Result<f64, Undefined> {
-    if rows.labels().len() == rows.len() {
-        return Err(Undefined::NoPairs);
+    let paired = || rows.iter().filter(|row| row.len() > 1);
+    let first = paired().next().ok_or(Undefined::NoPairs)?.labels[0];
+    if let found @ ..2 = paired().take(2).count() {
+        return Err(Undefined::TooFewItems { needed: 2, found });
     }
-    if rows.len() < 2 {
-        return Err(Undefined::TooFewItems {
-            needed: 2,
-            found: rows.len(),
-        });
-    }
+    let varies = paired()
+        .flat_map(|row| row.labels)
+        .any(|&label| label != first);
     Some(squares(rows.labels().iter().copied()))
-        .filter(|total| total.is_normal())
+        .filter(|total| varies && total.is_normal())
         .ok_or(Undefined::NoVariation)
 }
 

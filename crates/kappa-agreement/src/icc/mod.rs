@@ -11,6 +11,9 @@ use crate::error::check_range;
 use crate::{Bands, Confidence, Error, Interval, Ratings, Undefined};
 use anova::Anova;
 
+/// A mean square below this, as a share of the total, is rounding noise.
+const NO_ERROR: f64 = 1e-18;
+
 /// One of Shrout and Fleiss's six intraclass correlations. It prints as their name for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -155,8 +158,8 @@ impl Ratings {
     ///
     /// # Errors
     /// On a nominal scale, or if the raters overlap in a chain so long that their effects do not
-    /// converge. [`Error::Undefined`] with fewer than two items, no item rated twice, no
-    /// variation, or (except one-way) too little overlap to tell raters from items.
+    /// converge. [`Error::Undefined`] with fewer than two items that were rated twice, no
+    /// variation among those, or (except one-way) too little overlap to tell raters from items.
     pub fn icc(&self, form: IccForm) -> Result<Icc, Error> {
         let anova = if form.model() == 1 {
             Anova::one_way(self)?
@@ -220,7 +223,7 @@ impl Icc {
     /// The F statistic against no variance between items. `None` if there is no error variance.
     pub fn f(&self) -> Option<f64> {
         let Anova { items, error, .. } = self.0.anova;
-        Some(items.mean_square / error.mean_square).filter(|f| f.is_finite())
+        (error.mean_square > NO_ERROR).then(|| items.mean_square / error.mean_square)
     }
 
     /// The degrees of freedom of [`f`](Self::f): the items', then the error's.
@@ -247,7 +250,13 @@ impl Icc {
     /// Shrout and Fleiss's interval, which assumes normal effects; for the agreement forms it uses
     /// Satterthwaite's degrees of freedom. A lower end without bound is given as −1, or as the
     /// value if that is less.
+    ///
+    /// The interval rests on [`f`](Self::f). Without one the ratings say nothing of how large an
+    /// error may be, and it is all of −1 to 1.
     pub fn interval_at(&self, confidence: Confidence) -> Interval {
+        if self.f().is_none() {
+            return Interval::between(self.value().min(-1.0), 1.0);
+        }
         let (items, error) = (self.0.anova.items.freedom, self.error_freedom());
         let end = |factor| {
             self.0

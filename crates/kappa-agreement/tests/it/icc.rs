@@ -84,3 +84,23 @@ fn raters_of_one_item_each_allow_only_the_one_way_model() {
         1e-12,
     );
 }
+
+#[test]
+fn equal_ratings_give_no_correlation_and_flawless_ones_no_bounds() {
+    let one_item = matrix("1-4", &[[2, 2, 2], [3, 0, 0]]);
+    let equal = matrix("1-4", &[[2, 2, 2], [2, 2, 0], [3, 0, 0]]);
+    let flawless = matrix("1-4", &[[1, 1, 1], [3, 3, 3]]);
+    for form in IccForm::ALL {
+        let too_few = Undefined::TooFewItems {
+            needed: 2,
+            found: 1,
+        };
+        assert_eq!(one_item.icc(form), Err(too_few.into()));
+        assert_eq!(equal.icc(form), Err(Undefined::NoVariation.into()));
+        let icc = flawless.icc(form).unwrap();
+        assert_eq!(
+            (format!("{icc:.1}"), icc.f()),
+            ("1.0 [-1.0, 1.0]".into(), None)
+        );
+    }
+}
