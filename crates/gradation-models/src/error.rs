@@ -143,6 +143,36 @@ pub enum Error {
         /// The number of words.
         words: usize,
     },
+    /// The ratings do not follow the errors, so a model of them would give every word one score.
+    #[error(
+        "the new model is no better than a constant, and would ignore errors: on {words} held-out words \
+         it is off by {error:.2} grades, and a constant by {constant_error:.2}; the ratings do not \
+         follow the errors, so check that each goes with its word, as it may not after sorting a sheet"
+    )]
+    Unrelated {
+        /// The new model's root mean square error.
+        error: f64,
+        /// That of the mean rating.
+        constant_error: f64,
+        /// The number of words.
+        words: usize,
+    },
+    /// A new model is clearly worse, on held-out words, than a constant or the model that it adapts.
+    #[error(
+        "the new model is worse than {rival}: on {words} held-out words it is off by {error:.2} grades, \
+         against {rival_error:.2}; there may be too few words for this predictor, or the speakers may \
+         have been rated by different standards"
+    )]
+    Worse {
+        /// What it was compared with.
+        rival: &'static str,
+        /// The new model's root mean square error.
+        error: f64,
+        /// The rival's.
+        rival_error: f64,
+        /// The number of words.
+        words: usize,
+    },
     /// A row of a [`RuleSystem`](crate::RuleSystem) names a rule that it lacks.
     #[error("there is no rule {number} in a system of {rules} rules")]
     RuleNumber {

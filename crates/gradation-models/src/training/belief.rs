@@ -9,13 +9,13 @@ mod stages;
 use nalgebra::DVector;
 use smallvec::SmallVec;
 
-use super::direction;
 use super::example::Example;
 use super::fit::Training;
 use super::folds::folds_of;
 use super::minimise::{Effort, minimise};
 use super::params::GraderParams;
 use super::profile::{self, count, input_of};
+use super::{direction, validation};
 use crate::belief::profile::Profile;
 use crate::belief::signs::Signs;
 use crate::error::Error;
@@ -125,27 +125,40 @@ pub(super) fn fit(
     if scores.first() == scores.last() {
         return Err(Error::Empty("word that is rated otherwise than the rest"));
     }
+    let mispronounced = rows.iter().filter(|row| row.errors > 0).count();
+    // A forced aligner's scores have no error in their best hypothesis, so every word counts here.
+    let count = rows.len();
+    (rows.iter_mut()).for_each(|row| validation::discount(&mut row.target, count));
     progress(1, 4);
 
+    // The trees' answers are held out. So few weights are fitted besides that they need not be.
     let mut correlations = [None; 3];
-    if let Some(fitted) = earlier {
-        parts.recogniser.fitted = Some(stages::rescale(&rows, &parts, fitted));
+    let alone;
+    if let Some(mut fitted) = earlier {
+        alone = stages::rescale(&rows, &parts, &mut fitted);
+        parts.recogniser.fitted = Some(fitted);
     } else if with_trees {
         let fitted;
-        (fitted, correlations) =
+        (fitted, correlations, alone) =
             stages::fit(&mut rows, input, &parts, &mut |done| progress(1 + done, 4));
         parts.recogniser.fitted = Some(fitted);
     } else {
         let is_profiled = has_own || known.is_some_and(|own| own.words() > 0);
         let weights = &mut parts.recogniser.weights[input as usize][usize::from(is_profiled)];
-        *weights = fit_weights(&rows, *weights, parts.typical);
+        (*weights, alone) = fit_weights(&rows, *weights, parts.typical);
     }
+    let score = |tally: &Tally| tally.score().unwrap_or(1.0);
+    let scored = rows
+        .iter()
+        .map(|row| row.example)
+        .zip(alone.iter().map(score));
+    validation::check(&Vec::from_iter(scored), params.adapted())?;
     if has_own {
         parts.recogniser.profile = Some(Profile(Some(all.into())));
     }
     parts.training = Training {
         words: rows.len(),
-        mispronounced: rows.iter().filter(|row| row.errors > 0).count(),
+        mispronounced,
         with_hypotheses: words
             .iter()
             .filter(|word| word.heard().hypotheses().len() > 1)
@@ -275,8 +288,9 @@ fn least<const N: usize>(
     std::array::from_fn(|k| point[k].clamp(-100.0, 100.0))
 }
 
-/// The weights of a word's own signs, and then that of each level of context.
-fn fit_weights(rows: &[Row], prior: Signs, typical: [Probability; 2]) -> Signs {
+/// The weights of a word's own signs, and then that of each level of context; and each row's tally
+/// without context.
+fn fit_weights(rows: &[Row], prior: Signs, typical: [Probability; 2]) -> (Signs, Vec<Tally>) {
     let log_odds = |row: &Row, weights: Signs, context: Signs| {
         let shift = context.weigh(weights);
         let moved =
@@ -319,7 +333,7 @@ fn fit_weights(rows: &[Row], prior: Signs, typical: [Probability; 2]) -> Signs {
         };
         [weights.history] = least(rows, [prior.history], loss);
     }
-    weights
+    (weights, alone)
 }
 
 /// Each row's covariates at a level of context, if most have that. `alone` are their tallies.

@@ -1,11 +1,11 @@
 //! Fits the links and the thresholds to words whose burdens came from other speakers' ratings.
 
-use kappa_agreement::Correlation;
 use nalgebra::DVector;
 use smallvec::SmallVec;
 
 use super::design::Row;
 use super::minimise::{Effort, minimise};
+use super::validation;
 use crate::error::Error;
 use crate::grading::context::{Context, ContextLevel, Tally};
 use crate::grading::grader::{Parts, covariates};
@@ -40,6 +40,7 @@ impl HeldOut<'_, '_> {
 }
 
 /// Returns Pearson's r on the mispronounced words at each level of context that the words have.
+/// Refuses a model that fails [`validation::check`].
 ///
 /// What counts as a typical speaker is set only for a new model.
 pub(super) fn calibrate(
@@ -80,6 +81,11 @@ pub(super) fn calibrate(
         };
         let scores: Vec<f64> = words.iter().zip(&covariates).map(score).collect();
         if index == 0 {
+            let examples = words.iter().map(|word| word.row.example);
+            validation::check(
+                &Vec::from_iter(examples.zip(scores.iter().copied())),
+                params.adapted(),
+            )?;
             own = words
                 .iter()
                 .zip(&scores)
@@ -101,8 +107,7 @@ pub(super) fn calibrate(
         let (scores, rated): (Vec<f64>, Vec<f64>) = wrong
             .map(|(word, score)| (score, word.row.example.score()))
             .unzip();
-        correlations[index] = Correlation::pearson(&scores, &rated)
-            .ok()
+        correlations[index] = validation::correlation(&scores, &rated)
             .filter(|_| has_level)
             .map(|found| found.r());
         if scores.len() >= ENOUGH_FOR_THRESHOLDS && !params.is_agreed {

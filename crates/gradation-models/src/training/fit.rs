@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::{HeldOut, calibrate};
 use super::design::{Design, Point, Row};
-use super::direction;
 use super::minimise::Effort;
+use super::{direction, validation};
 use crate::error::Error;
 use crate::evidence::Input;
 use crate::grading::grader::{Doubts, Parts};
@@ -16,7 +16,7 @@ use crate::training::example::Example;
 use crate::training::folds::folds_of;
 use crate::training::params::GraderParams;
 
-const FOLDS: usize = 4;
+pub(super) const FOLDS: usize = 4;
 
 /// Cross-validation starts here, and walks by this factor, down or else up, while the held-out loss falls.
 const FIRST_RIDGE: f64 = 200.0;
@@ -58,7 +58,7 @@ pub struct Training {
     /// The strength of the ridge.
     pub ridge: f64,
     /// Pearson's r on mispronounced words that were held out from the weights, for each
-    /// [`ContextLevel`](crate::ContextLevel) that the words have.
+    /// [`ContextLevel`](crate::ContextLevel) that the words have. It takes 30 such words.
     pub held_out: [Option<f64>; 3],
     /// The recogniser's output that it learnt to believe, if it did. The severities then stayed as they
     /// were, and `held_out` is over all words.
@@ -80,13 +80,20 @@ pub(super) fn fit(
 ) -> Result<Parts, Error> {
     let base = &*params.base.0;
     let steps = RIDGE_TRIES + 3;
-    let design = Design::new(examples, params);
+    let mut design = Design::new(examples, params);
     check(&design.rows)?;
+    let mispronounced = design.rows.iter().filter(|row| row.errors > 0).count();
+    let mut fixed = params.ridge;
+    if params.adapted().is_some() && mispronounced < validation::ENOUGH_WORDS {
+        (design.rows.iter_mut())
+            .for_each(|row| validation::discount(&mut row.target, mispronounced));
+        fixed.get_or_insert(FIRST_RIDGE);
+    }
     progress(1, steps);
 
     let smaller = (design.rows.len() > SAMPLE).then(|| Design::new(&sample(&design.rows), params));
     let sampled = smaller.as_ref().unwrap_or(&design);
-    let validation = cross_validate(sampled, &base.links[0], params.ridge, &mut |done| {
+    let validation = cross_validate(sampled, &base.links[0], fixed, &mut |done| {
         progress(1 + done, steps)
     });
     let ridge = validation
@@ -125,7 +132,7 @@ pub(super) fn fit(
     let held_out = validation.map_or_else(Vec::new, |validation| validation.words);
     parts.training = Training {
         words: design.rows.len(),
-        mispronounced: design.rows.iter().filter(|row| row.errors > 0).count(),
+        mispronounced,
         with_hypotheses: design
             .rows
             .iter()

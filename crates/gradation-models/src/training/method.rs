@@ -6,7 +6,13 @@ use std::str::FromStr;
 use phono_rules::Comparer;
 use serde::{Deserialize, Serialize};
 
+use super::fit::FOLDS;
+use super::folds::folds_of;
+use super::order::in_order;
+use super::validation;
 use crate::error::Error;
+use crate::grading::context::Context;
+use crate::grading::predictor::Predictor;
 use crate::model::Model;
 use crate::paper::{LinearRegression, Lookup, MaximumRule};
 use crate::training::example::{Example, Fit};
@@ -64,6 +70,48 @@ impl Method {
 pub struct MethodParams {
     method: Method,
     comparer: Comparer,
+}
+
+impl MethodParams {
+    /// As [`Fit::fit`], but a model of the paper's is first tried on held-out speakers, as the default
+    /// one always is. Use it for a model that is to grade learners, and `fit` for a baseline.
+    ///
+    /// # Errors
+    /// As [`Fit::fit`], and [`Error::Worse`] or [`Error::Unrelated`] for a model that is not worth having.
+    pub fn fit_validated<'a>(
+        &self,
+        examples: impl IntoIterator<Item = &'a Example>,
+    ) -> Result<Model, Error> {
+        let examples = Vec::from_iter(examples);
+        let model = self.fit(examples.iter().copied())?;
+        if self.method == Method::Default {
+            return Ok(model);
+        }
+        let examples = in_order(examples, |example: &&'a Example| {
+            (example.word(), example.numbers())
+        })?;
+        let words = Vec::from_iter(examples.iter().map(|example| example.word()));
+        let fold_of = folds_of(&words, FOLDS).unwrap_or_default();
+        let mut held_out = Vec::new();
+        // A large corpus has enough words in its first fold.
+        for fold in 0..FOLDS {
+            let part = |is_held| {
+                let rows = examples.iter().zip(&fold_of);
+                rows.filter_map(move |(&example, &own)| {
+                    ((own == fold) == is_held).then_some(example)
+                })
+            };
+            if held_out.len() < validation::SAMPLE
+                && let Ok(model) = self.fit(part(false))
+            {
+                held_out.extend(part(true).filter_map(|example| {
+                    let prediction = model.predict(example.word(), &Context::NONE).ok()?;
+                    Some((example, prediction.score.clamp(1.0, 4.0)))
+                }));
+            }
+        }
+        validation::check(&held_out, None).map(|()| model)
+    }
 }
 
 impl Fit for MethodParams {

@@ -13,3 +13,4 @@ mod minimise;
 mod order;
 pub(crate) mod params;
 mod profile;
+mod validation;

@@ -23,7 +23,9 @@ use crate::training::fit::Training;
 ///
 /// Give it well-said words too, and name each word's speaker and utterance where you know them. It
 /// holds out speakers in turn to choose how far to trust rare evidence, to calibrate the
-/// probabilities with and without context, and to set the thresholds that maximise kappa.
+/// probabilities with and without context, and to set the thresholds that maximise kappa. From 30
+/// words up, it refuses a model that does clearly worse on them than a constant or than the model
+/// that it adapts, and one whose ratings do not follow the errors at all.
 ///
 /// Words with phone scores or posteriors do not say what was really said, so they leave the severities
 /// as they are: the built-in ones, unless you adapt another model. They teach it how far to believe that
@@ -82,7 +84,7 @@ impl GraderParams {
     }
 
     /// Starts from a fitted model, and moves it only as far as the new ratings show. A few hundred
-    /// are enough.
+    /// are enough. Under 30 mispronounced words count for less and less, since no fit to them can be checked.
     pub fn adapting(base: &Grader) -> Self {
         Self {
             base: base.clone(),
@@ -168,6 +170,11 @@ impl GraderParams {
         }
     }
 
+    /// The fitted model that this fit starts from, if it does.
+    pub(super) fn adapted(&self) -> Option<&Grader> {
+        Some(&self.base).filter(|base| base.training().words > 0)
+    }
+
     pub(super) fn learns(&self, template: Template) -> bool {
         let is_left_out = self.left_out.iter().any(|&own| template.uses(own));
         template.is_general() || !(self.is_agreed || is_left_out)
@@ -176,7 +183,8 @@ impl GraderParams {
     /// As [`Fit::fit`], calling `progress` with the steps that are done and their total.
     ///
     /// # Errors
-    /// As [`Fit::fit`], and past [`Self::MAX_EXAMPLES`] or [`Self::MAX_PHONES`].
+    /// As [`Fit::fit`]; [`Error::Worse`] or [`Error::Unrelated`] for a model that is not worth
+    /// having; and past [`Self::MAX_EXAMPLES`] or [`Self::MAX_PHONES`].
     pub fn fit_with_progress<'a>(
         &self,
         examples: impl IntoIterator<Item = &'a Example>,

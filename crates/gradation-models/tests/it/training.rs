@@ -1,8 +1,11 @@
 //! Fitting the default predictor on listeners whose habits are known.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use gradation_models::{
     ContextLevel, Error, Example, Fit, Grader, GraderParams, Method, RatingScale, predict_all,
 };
+use phono_rules::Comparer;
 
 use crate::{assert_fails, assert_near, corpus, graded, rated, word};
 
@@ -171,4 +174,69 @@ fn the_number_of_threads_makes_no_difference() {
         pool.install(|| Method::ALL.map(|method| method.fit(&corpus([1.0, 2.5, 3.5])).unwrap()))
     };
     assert_eq!(fit(1), fit(3));
+}
+
+/// The corpus, with each word's ratings taken from another word by lot.
+fn shuffled(seed: u64) -> Vec<Example> {
+    let examples = corpus([1.0, 3.0, 4.0]);
+    let mut scores = Vec::from_iter(examples.iter().map(Example::score).enumerate());
+    scores.sort_by_key(|(index, _)| {
+        BuildHasherDefault::<DefaultHasher>::new().hash_one((index, seed))
+    });
+    let rate = |(example, (_, score)): (&Example, _)| rated(example.word().clone(), &[score; 3]);
+    examples.iter().zip(scores).map(rate).collect()
+}
+
+#[test]
+fn ratings_that_are_shuffled_against_their_words_are_refused() {
+    let adapting = GraderParams::adapting(&Grader::english());
+    for seed in 0..3 {
+        let examples = shuffled(seed);
+        assert_fails(adapting.fit(&examples), "no better than a constant");
+        assert_fails(
+            adapting.clone().recognised().fit(&examples),
+            "no better than a constant",
+        );
+        for method in Method::ALL {
+            let found = method
+                .with_comparer(Comparer::default())
+                .fit_validated(&examples);
+            assert!(matches!(found, Err(Error::Unrelated { .. })), "{method}");
+        }
+    }
+    assert_fails(adapting.fit(&corpus([1.0; 3])), "do not follow the errors");
+    for method in Method::ALL {
+        let (params, examples) = (
+            method.with_comparer(Comparer::default()),
+            corpus([1.0, 3.0, 4.0]),
+        );
+        assert_eq!(
+            params.fit_validated(&examples).unwrap(),
+            params.fit(&examples).unwrap()
+        );
+    }
+}
+
+#[test]
+fn ten_words_give_no_held_out_figure_and_move_a_model_only_a_little() {
+    let base = Grader::english();
+    // Even if every listener finds nothing wrong with any of them.
+    for ratings in [[1.0, 2.0, 4.0], [1.0; 3]] {
+        let again = |own: &Example| rated(own.word().clone(), &[own.score(); 5]);
+        let examples = Vec::from_iter(corpus(ratings).iter().step_by(20).map(again));
+        let adapted = GraderParams::adapting(&base).fit(&examples).unwrap();
+        assert_eq!(adapted.training().held_out, [None; 3]);
+        for (canonical, heard) in [
+            ("k ae t", "k ae t"),
+            ("k ae t", "d ao g"),
+            ("th ih ng k", "s ih ng k"),
+            ("dh ih s", "d ih s"),
+        ] {
+            assert_near(
+                score(&adapted, canonical, heard),
+                score(&base, canonical, heard),
+                0.4,
+            );
+        }
+    }
 }

@@ -19,13 +19,14 @@ use crate::training::profile;
 
 const TREE_FOLDS: usize = 4;
 
-/// A stage for each level of context that most words have, and its r on them all when held out.
+/// A stage for each level of context that most words have, its r on them all when held out, and each
+/// row's held-out tally without context.
 pub(super) fn fit(
     rows: &mut [Row],
     input: Input,
     parts: &Parts,
     progress: &mut dyn FnMut(usize),
-) -> (Fitted, [Option<f64>; 3]) {
+) -> (Fitted, [Option<f64>; 3], Vec<Tally>) {
     let targets = parallel::map(rows, Row::phone_targets);
     let difficulty = add_difficulty(rows, &targets);
     let (rows, mut stages, mut correlations, mut alone) =
@@ -72,11 +73,13 @@ pub(super) fn fit(
             stages,
         },
         correlations,
+        alone,
     )
 }
 
-/// The stages of an earlier fit, with their trees as they are, scaled to new ratings.
-pub(super) fn rescale(rows: &[Row], parts: &Parts, mut fitted: Fitted) -> Fitted {
+/// Scales the stages of an earlier fit to new ratings, with their trees as they are. Returns each row's
+/// tally without context.
+pub(super) fn rescale(rows: &[Row], parts: &Parts, fitted: &mut Fitted) -> Vec<Tally> {
     let mut alone = vec![Tally::default(); rows.len()];
     for (stage, level) in fitted.stages.iter_mut().zip(ContextLevel::ALL) {
         let (Some(stage), Some(features)) = (stage, features_at(rows, &alone, level, parts)) else {
@@ -92,7 +95,7 @@ pub(super) fn rescale(rows: &[Row], parts: &Parts, mut fitted: Fitted) -> Fitted
             alone = tallies;
         }
     }
-    fitted
+    alone
 }
 
 /// Gives each row the difficulty of its phones in the other folds, and returns that over all.
