@@ -8,6 +8,7 @@ use gradation_models::{Heard, Word};
 use phono_rules::{Pronunciation, Segment};
 use rustc_hash::FxHashMap;
 
+use crate::names::check_table;
 use crate::options::NotationOptions;
 use crate::program::note;
 use crate::table::{Table, error_at};
@@ -60,6 +61,7 @@ impl Hypotheses {
         } else {
             "item"
         };
+        check_table(table.rows(&[name, "heard", "probability"])?, Some(name))?;
         let mut rows = table.rows(&[name, "heard", "probability"])?;
         let (item, heard, probability) = (
             rows.column(name)?,

@@ -69,9 +69,14 @@ pub fn ends(interval: Interval) -> (f64, f64) {
     (interval.low(), interval.high())
 }
 
+/// A correlation, if it has enough pairs for an interval and a p-value.
+pub fn testable(correlation: Option<Correlation>) -> Option<Correlation> {
+    correlation.filter(|found| found.n() > 3)
+}
+
 /// A correlation's p-value as a table shows it.
 pub fn significance(correlation: Option<Correlation>) -> String {
-    p_value(correlation.map(|found| found.p_value()))
+    p_value(testable(correlation).map(|found| found.p_value()))
 }
 
 /// Writes a value as one line of JSON.
@@ -192,11 +197,9 @@ pub fn paragraph(text: &str) -> String {
     textwrap::fill(&plain(text), LINE_WIDTH)
 }
 
-/// A cell that a spreadsheet shows and does not run. Signed numbers are left as they are.
+/// Text that a spreadsheet shows and does not compute, as it would `=A1`, `+49123` or `-007`.
 pub fn csv_text(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@'])
-        && !cell.parse().is_ok_and(f64::is_finite);
-    if is_formula {
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{cell}").into()
     } else {
         cell.into()
@@ -249,11 +252,11 @@ mod tests {
 
     #[test]
     fn formulas_stay_text_in_csv() {
-        let mut table = TextTable::new(["id", "bias"]);
-        table.row(["=1+1", "-0.5"]).row(["@a,b", "-x"]);
+        let mut table = TextTable::new(["id", "other"]);
+        table.row(["=1+1", "-007"]).row(["@a,b", "+49123"]);
         assert_eq!(
             table.to_csv().unwrap(),
-            b"id,bias\n'=1+1,-0.5\n\"'@a,b\",'-x\n"
+            b"id,other\n'=1+1,'-007\n\"'@a,b\",'+49123\n"
         );
     }
 }

@@ -1,6 +1,5 @@
 //! Reads ratings: a row for each rating, or a column for each rater.
 
-mod summary;
 #[cfg(test)]
 mod tests;
 mod wide;
@@ -12,9 +11,9 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use kappa_agreement::{Ratings, RatingsBuilder, Scale};
 
-use crate::names::look_alike;
+use crate::names::{check_table, look_alike};
 use crate::program::note;
-use crate::table::{Column, Row, Rows, Table};
+use crate::table::{Column, Row, Rows, Table, same_name};
 pub use wide::{NAME_THE_RATERS, WideTable};
 
 /// Refuses an item that is not among the words.
@@ -24,11 +23,12 @@ pub type CheckItem<'a> = &'a dyn Fn(&str) -> Result<()>;
 /// group `table`.
 #[derive(Debug, Clone, Default, Args)]
 pub struct RaterOptions {
-    /// The ratings have a row for each item and a column for each rater
+    /// The ratings have a row for each item and a column for each rater. Without --raters, this lists
+    /// the columns
     #[arg(long, requires = "table")]
     pub wide: bool,
-    /// The raters' columns; implies --wide [default: all but those of a words table]
-    #[arg(long, value_name = "A,B,C", value_delimiter = ',', requires = "table")]
+    /// The raters' columns in such a table, or `all` for all but those of a words table
+    #[arg(long, value_name = "A,B,C|all", requires = "table")]
     pub raters: Vec<String>,
     /// Names that differ only in case, letter width or a final full stop are different raters
     #[arg(long, requires = "table")]
@@ -39,6 +39,11 @@ impl RaterOptions {
     /// Whether the table has a column for each rater.
     pub fn is_wide(&self) -> bool {
         self.wide || !self.raters.is_empty()
+    }
+
+    /// Whether `--raters` is `all`.
+    pub fn takes_all(&self) -> bool {
+        matches!(&self.raters[..], [only] if only.eq_ignore_ascii_case("all"))
     }
 
     /// Reads the ratings, and stops at the first rated item that `check_item` refuses.
@@ -116,7 +121,12 @@ pub fn long_rows<'t>(table: &'t Table, columns: &RatingColumns) -> Result<Rows<'
         let has = |name: &str| table.rows(&[name]).is_ok();
         let has_columns = table.rows(&[]).is_ok();
         match has_columns && !has(&columns.worker) && !has(&columns.label) {
-            true => anyhow!("{error}; if the table has a column for each rater, pass --wide"),
+            true => match wide::choices(table, columns) {
+                Ok(choices) => {
+                    anyhow!("{error}. If the table has a column for each rater, {choices}")
+                }
+                Err(_) => error,
+            },
             false => error,
         }
     })
@@ -128,6 +138,10 @@ fn read_long(
     columns: &RatingColumns,
     check_item: Option<CheckItem>,
 ) -> Result<Ratings> {
+    let mut rows = long_rows(table, columns)?;
+    if rows.optional("speaker")?.is_some() && !same_name(&columns.worker, "speaker") {
+        check_table(rows, Some(&columns.item))?;
+    }
     let mut rows = long_rows(table, columns)?;
     let item = rows.column(&columns.item)?;
     let worker = rows.column(&columns.worker)?;

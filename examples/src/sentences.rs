@@ -6,6 +6,7 @@ use phono_rules::{Comparer, Lexicon, PromptWord};
 use rustc_hash::FxHashMap;
 
 use crate::hypotheses::Hypotheses;
+use crate::names::check_table;
 use crate::options::NotationOptions;
 use crate::posteriors::Recordings;
 use crate::progress::Progress;
@@ -74,6 +75,11 @@ impl Source<'_> {
         also_required: &[&str],
     ) -> Result<Vec<Utterance>> {
         let rows = |speech| table.rows(&[&["text", speech], also_required].concat());
+        // Utterances are told apart by their speakers too, but hypotheses name only the utterance.
+        check_table(
+            table.rows(&["text"])?,
+            hypotheses.as_ref().map(|_| "utterance"),
+        )?;
         let progress = Progress::new("reading sentences");
         let utterances = match self.recordings {
             Some(recordings) => {
@@ -185,10 +191,10 @@ impl Columns {
             Some(Ok(id)) => (id.into(), Ok(())),
             Some(Err(error)) => (String::new(), Err(error)),
         };
-        let speaker = self.speaker.map(|own| row.name(own).into_owned());
+        let speaker = self.speaker.and_then(|own| row.optional_name(own));
         Prompt {
             name,
-            speaker: speaker.filter(|own| !own.is_empty()),
+            speaker: speaker.map(Into::into),
             text: row.text(self.text).to_owned(),
             checked: row.check().and(checked),
         }

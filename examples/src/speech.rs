@@ -34,7 +34,7 @@ impl SpeechColumns {
         canonical: &[Pronunciation],
     ) -> Result<Heard> {
         let said = match self.heard {
-            Some(column) => Said::read(row.text(column), notations)
+            Some(column) => Said::read(row.speech(column)?, notations)
                 .map_err(|error| row.error_in(column, error))?,
             None => Said::of(canonical.first().cloned().unwrap_or_default()),
         };

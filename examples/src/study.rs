@@ -7,10 +7,11 @@ use capt_eval::{ConsensusMethod, SimulatedStudy, Split, Study, split_by_speaker}
 use clap::Args;
 use clap::builder::ArgPredicate;
 use gradation_models::{ContextLevel, Example, RatingScale, Word};
+use phono_rules::{Comparer, Policy};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::hypotheses::Hypotheses;
-use crate::options::{NotationOptions, PolicyOption, ScaleOptions};
+use crate::options::{NotationOptions, ScaleOptions};
 use crate::posteriors::PosteriorOptions;
 use crate::program::note;
 use crate::progress::Progress;
@@ -38,7 +39,7 @@ const LEFT_OUT: [&str; 10] = [
 pub struct StudyOptions {
     /// A table with the columns `item`, `canonical` and `heard`, and optionally `speaker`,
     /// `utterance`, `word`, `split`, `phone_scores`, `phone_times`, `phone_ratings` and
-    /// `utterance_rating`. Without RATINGS.csv, it also has a column for each rater
+    /// `utterance_rating`. Without RATINGS.csv, it also has a column for each of --raters
     #[arg(value_name = "WORDS.csv", group = "table")]
     pub words: Option<PathBuf>,
     /// A table with the columns `item`, `worker` and `label`
@@ -76,9 +77,11 @@ pub struct StudyOptions {
     /// `--notation` and `--heard-notation`.
     #[command(flatten)]
     pub notations: NotationOptions,
-    /// `--policy`.
-    #[command(flatten)]
-    pub policy: PolicyOption,
+    /// Which differences are errors: default, careful (a dropped -ed or -s counts), strict, or
+    /// non-rhotic, cot-caught or non-rhotic-cot-caught, each also with careful- before it [default:
+    /// default, or that of a model to adapt]
+    #[arg(long)]
+    pub policy: Option<Policy>,
 }
 
 /// What a program needs of a study. The default suits training: the rows whose `split` is `train`,
@@ -109,6 +112,11 @@ pub struct Loaded {
 }
 
 impl StudyOptions {
+    /// A comparer with the policy that was named, or else the default one.
+    pub fn comparer(&self) -> Comparer {
+        Comparer::new(self.policy.unwrap_or_default())
+    }
+
     /// The files that are read, which no output may overwrite.
     pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
         let named = [&self.words, &self.ratings, &self.hypotheses]
@@ -325,7 +333,7 @@ impl StudyOptions {
                 .unzip();
             let mut heard = FxHashMap::from_iter(
                 rows.into_iter()
-                    .zip(recordings.attach(prompts, &self.policy.comparer())?),
+                    .zip(recordings.attach(prompts, &self.comparer())?),
             );
             for (row, word, _) in &mut sheet.words {
                 if let Some(heard) = heard.remove(row) {

@@ -38,6 +38,12 @@ impl<R: Read + Seek> Wav<R> {
     pub fn new(mut source: R) -> Result<Self> {
         let size = source.seek(SeekFrom::End(0))?;
         source.rewind()?;
+        let mut start = Vec::new();
+        source.by_ref().take(64).read_to_end(&mut start)?;
+        source.rewind()?;
+        if let Some(format) = other_format(&start) {
+            bail!("it is {format}, not WAV; convert it, as `ffmpeg -i FILE OUT.wav` does");
+        }
         let reader = WavReader::new(source)
             .map_err(|cause| anyhow!("it is not an intact WAV file ({cause})"))?;
         ensure!(
@@ -98,5 +104,35 @@ impl<R: Read + Seek> Wav<R> {
             bail!("its channels are in opposite phase and cancel each other; keep one of them");
         }
         Ok(mono)
+    }
+}
+
+/// What a file that starts so is, if that is known and no WAV. TIMIT names its SPHERE files `.WAV`.
+fn other_format(start: &[u8]) -> Option<String> {
+    match infer::get(start).map(|kind| kind.extension()) {
+        _ if start.starts_with(b"NIST_1A") => Some("NIST SPHERE".into()),
+        None | Some("wav") => None,
+        Some(other) => Some(other.to_uppercase()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_format_is_named() {
+        for (start, format) in [
+            (&b"NIST_1A\n   1024\n"[..], "NIST SPHERE"),
+            (b"fLaC\0\0\0\x22", "FLAC"),
+            (b"ID3\x04\0\0\0\0", "MP3"),
+            (b"OggS\0\x02\0\0", "OGG"),
+        ] {
+            let error = Wav::new(std::io::Cursor::new(start)).err().unwrap();
+            assert!(
+                error.to_string().contains(&format!("{format}, not WAV")),
+                "{error}"
+            );
+        }
     }
 }

@@ -7,6 +7,7 @@ use gradation_models::{ContextLevel, Heard, Word};
 use phono_rules::{Pronunciation, WordContext};
 
 use crate::hypotheses::Hypotheses;
+use crate::names::check_table;
 use crate::options::NotationOptions;
 use crate::speech::SpeechColumns;
 use crate::table::{Column, Row, Rows, Table};
@@ -146,10 +147,12 @@ impl<'t> WordRows<'t> {
         are_recorded: bool,
     ) -> Result<Self> {
         let find = |speech| table.rows(&[&["canonical", speech], also_required].concat());
-        let mut rows = match are_recorded {
-            true => find("utterance")?,
-            false => find("heard").or_else(|error| find("phone_scores").map_err(|_| error))?,
+        let open = || match are_recorded {
+            true => find("utterance"),
+            false => find("heard").or_else(|error| find("phone_scores").map_err(|_| error)),
         };
+        check_table(open()?, Some("item"))?;
+        let mut rows = open()?;
         let columns = Columns {
             item: rows.optional("item")?,
             canonical: rows.column("canonical")?,
@@ -187,12 +190,11 @@ impl<'t> WordRows<'t> {
             Some(column) => row.id(column),
             None => Ok(self.rows_read.to_string().into()),
         };
-        let filled =
-            |column: Option<Column>| Some(row.name(column?)).filter(|text| !text.is_empty());
+        let filled = |column: Option<Column>| row.optional_name(column?);
         let read = || {
             row.check()?;
             let item = item()?;
-            let canonical = notations.parse_accepted(row.text(columns.canonical));
+            let canonical = notations.parse_accepted(row.speech(columns.canonical)?);
             let canonical = canonical.map_err(|error| row.error_in(columns.canonical, error))?;
             let (heard, scored) = match (&columns.speech, columns.utterance) {
                 (Some(speech), _) if !speech.has_measures() => {
@@ -230,7 +232,7 @@ impl<'t> WordRows<'t> {
 /// Reads a cell of phones in the notation of what was heard.
 pub fn read_heard(row: &Row, column: Column, notations: NotationOptions) -> Result<Pronunciation> {
     notations
-        .parse_heard(row.text(column))
+        .parse_heard(row.speech(column)?)
         .map_err(|error| row.error_in(column, error))
 }
 

@@ -10,6 +10,8 @@ use tempfile::TempDir;
 /// Two raters who give 1 2 4 4 and 2 1 4 2.
 const PAIR: &str = "item,worker,label\na,x,1\nb,x,2\nc,x,4\nd,x,4\na,y,2\nb,y,1\nc,y,4\nd,y,2\n";
 
+const OLD: &str = "item,score,label,uncertainty,ratings,need\nkept\n";
+
 /// A folder of files. An argument that has a dot in it names a file in the folder.
 struct Folder(TempDir);
 
@@ -105,7 +107,7 @@ fn other_layouts_give_the_same_result() {
         let expected = folder.json(&format!("r.csv {scale}"));
         for layout in [
             "renamed.csv --columns clip,judge,mark",
-            "wide.csv --wide --columns clip",
+            "wide.csv --raters all --columns clip",
         ] {
             assert_eq!(folder.json(&format!("{layout} {scale}")), expected);
         }
@@ -116,12 +118,12 @@ fn other_layouts_give_the_same_result() {
 fn named_labels_keep_their_declared_order_or_have_none() {
     let table = "item,x,y,z\na,low,Low,high\nb,high,high,high\nc,mid,mid,NA\n";
     let folder = Folder::with(&[("r.csv", table)]);
-    let ordered = folder.json("r.csv --wide --scale low,mid,high --method mean");
+    let ordered = folder.json("r.csv --raters all --scale low,mid,high --method mean");
     assert_eq!(
         column(&ordered, "items", "label"),
         json!(["mid", "high", "mid"])
     );
-    let nominal = folder.json("r.csv --wide --nominal");
+    let nominal = folder.json("r.csv --raters all --nominal");
     assert_eq!(
         column(&nominal, "items", "label"),
         json!(["low", "high", "mid"])
@@ -134,17 +136,17 @@ fn named_labels_keep_their_declared_order_or_have_none() {
 #[test]
 fn a_column_of_remarks_is_not_taken_for_a_rater() {
     let folder = Folder::with(&[("r.csv", "item,x,y,note\na,cat,cat,seen\nb,dog,cat,\n")]);
-    let error = folder.run("r.csv --wide --nominal").unwrap_err();
+    let error = folder.run("r.csv --raters all --nominal").unwrap_err();
     assert!(error.contains("column `note` shares no label"), "{error}");
 }
 
 #[test]
 fn undefined_agreement_has_its_reason() {
     let folder = Folder::with(&[("r.csv", "item,x,y\na,2,2\nb,2,2\nc,2,2\n")]);
-    let agreement = &folder.json("r.csv --wide")["agreement"];
+    let agreement = &folder.json("r.csv --raters all")["agreement"];
     assert!(agreement["alpha"].is_null() && agreement["alpha_undefined"].is_string());
     assert_eq!(agreement["raw"], 1.0);
-    let text = folder.run("r.csv --wide --report r.html").unwrap();
+    let text = folder.run("r.csv --raters all --report r.html").unwrap();
     assert!(text.contains("Agreement is unknown (") && !text.contains("NaN"));
 }
 
@@ -166,18 +168,23 @@ fn gold_items_get_their_answers_and_score_the_raters() {
 
 #[test]
 fn saved_files_keep_ids_as_text() {
-    let folder = Folder::with(&[("r.csv", "item,<b>x,@y\n=1+1,1,2\n007,4,4\n")]);
+    let folder = Folder::with(&[(
+        "r.csv",
+        "item,<b>x,@y\n=1+1,1,2\n007,4,4\n+49123,3,3\n-007,2,2\n",
+    )]);
     let outputs = "--out i.csv --out-workers w.csv --report r.html";
     folder
-        .run(&format!("r.csv --wide --method mean {outputs}"))
+        .run(&format!("r.csv --raters all --method mean {outputs}"))
         .unwrap();
     let items = folder.read("i.csv");
     let starts = [
         "item,score,label,uncertainty,ratings,need",
+        "'+49123,3.0,3,",
+        "'-007,2.0,2,",
         "007,4.0,4,",
         "'=1+1,1.5,2,",
     ];
-    assert_eq!(items.lines().count(), 3);
+    assert_eq!(items.lines().count(), 5);
     assert!(
         items
             .lines()
@@ -197,7 +204,7 @@ fn bad_input_is_named_and_nothing_is_overwritten() {
         ("off.csv", "item,label\na,1\nb,7\n"),
         ("twice.csv", "item,label\na,1\na,2\n"),
         ("other.csv", "item,label\nz,1\n"),
-        ("old.csv", "kept"),
+        ("old.csv", OLD),
     ]);
     for (arguments, message) in [
         (
@@ -222,8 +229,72 @@ fn bad_input_is_named_and_nothing_is_overwritten() {
         let error = folder.run(&format!("r.csv {arguments}")).unwrap_err();
         assert!(error.contains(message), "{error}");
     }
+    assert_eq!([folder.read("r.csv"), folder.read("old.csv")], [PAIR, OLD]);
+}
+
+#[test]
+fn a_small_honest_panel_has_no_suspect_and_is_told_so() {
+    // Mostly good words, and a second rater who is a little harsh and misses the only bad one.
+    let rows = ["1,2,1,1", "1,2,1,1", "4,1,4,1", "2,1,2,2", "1,1,1,2"].into_iter();
+    let rows = rows.chain(["1,1,1,1"; 25]).enumerate();
+    let rows = String::from_iter(rows.map(|(n, row)| format!("w{n},{row}\n")));
+    let folder = Folder::with(&[
+        ("r.csv", &format!("item,a,b,c,d\n{rows}")),
+        ("two.csv", PAIR),
+    ]);
+    let found = folder.json("r.csv --raters all");
     assert_eq!(
-        [folder.read("r.csv"), folder.read("old.csv")],
-        [PAIR, "kept"]
+        column(&found, "workers", "suspicion"),
+        json!([null, null, null, null])
     );
+    assert_eq!(
+        column(&found, "workers", "weight"),
+        json!([1.0, 1.0, 1.0, 1.0])
+    );
+    assert_eq!(found["raters_told_apart"], false);
+    assert!(
+        folder
+            .run("r.csv --raters all")
+            .unwrap()
+            .contains("cannot tell the raters apart")
+    );
+    assert!(
+        folder
+            .run("two.csv")
+            .unwrap()
+            .contains("Nobody can be judged")
+    );
+    let needs = column(&folder.json("two.csv --nominal"), "items", "need");
+    assert_eq!(needs, json!(["tie", "tie", null, "tie"]));
+}
+
+/// Shrout and Fleiss 1979, Tables 2 and 4.
+#[test]
+fn the_icc_that_suits_the_design_comes_first() {
+    let panel = "item,a,b,c,d\n1,9,2,5,8\n2,6,1,3,2\n3,8,4,6,8\n4,7,1,2,6\n5,10,5,6,9\n6,6,2,4,7\n";
+    let folder = Folder::with(&[
+        ("panel.csv", panel),
+        ("apart.csv", "item,a,b,c,d\nx,1,2,,\ny,,,5,6\n"),
+        ("equal.csv", "item,a,b,c\nx,2,2,2\ny,3,,\n"),
+        ("flawless.csv", "item,a,b,c\nx,2,2,2\ny,3,3,3\n"),
+    ]);
+    let line = |file| format!("{file}.csv --raters all --scale 1-10");
+    let agreement = |file| folder.json(&line(file))["agreement"].take();
+    let found = agreement("panel");
+    for (key, printed) in [
+        ("icc", 0.17),
+        ("icc_two_way", 0.29),
+        ("icc_two_way_mean", 0.62),
+    ] {
+        assert!((rounded(&found[key]) - printed).abs() < 0.005, "{key}");
+    }
+    assert_eq!(found["suitable_icc"], "icc_two_way");
+    let text = folder.run(&line("panel")).unwrap();
+    assert!(text.find("ICC(2,1), one").unwrap() < text.find("ICC(1,1), one").unwrap());
+    assert_eq!(agreement("apart")["suitable_icc"], "icc");
+
+    let found = agreement("equal");
+    assert!(found["icc"].is_null() && found["fleiss_interval"].is_null());
+    let found = agreement("flawless");
+    assert!(found["icc"] == 1.0 && found["icc_interval"].is_null());
 }

@@ -17,7 +17,7 @@ use crate::posteriors::PosteriorOptions;
 use crate::program::note;
 use crate::progress::Progress;
 use crate::prompt::{feedback, read_lexicon};
-use crate::save::{check_target, write_file};
+use crate::save::{PROFILE, check_outputs, write_file};
 use crate::sentences::{Source, has_sentences};
 use crate::table::Table;
 use crate::words::WordRows;
@@ -83,15 +83,10 @@ struct FalseAlarm {
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let vocabulary = args.posteriors.vocabulary();
-    match (&args.out, &args.table) {
-        (Some(path), _) => check_target(
-            path,
-            [&args.table, &args.hypotheses, &args.lexicon, &vocabulary]
-                .into_iter()
-                .flatten(),
-        )?,
-        (None, Some(_)) => bail!("say where to save the profile, with --out P.json"),
-        (None, None) => {}
+    let inputs = [&args.table, &args.hypotheses, &args.lexicon, &vocabulary];
+    check_outputs(&[(&args.out, PROFILE)], inputs.into_iter().flatten())?;
+    if args.table.is_some() && args.out.is_none() {
+        bail!("say where to save the profile, with --out P.json");
     }
     let lexicon = read_lexicon(args.lexicon.as_deref(), args.notations)?;
     let (words, source) = match &args.table {

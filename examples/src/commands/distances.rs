@@ -81,26 +81,6 @@ impl Args {
             }
         })
     }
-
-    /// Refuses outputs that would overwrite an input or one another.
-    fn check_outputs(&self, segments: Option<&Segments>) -> Result<()> {
-        let outputs: Vec<&PathBuf> = [&self.report, &self.out, &self.csv]
-            .into_iter()
-            .flatten()
-            .collect();
-        for (index, output) in outputs.iter().enumerate() {
-            let audio = segments.into_iter().flat_map(Segments::files);
-            save::check_target(output, self.segments.iter().chain(audio))?;
-            let path = std::path::absolute(output)?;
-            if outputs[..index]
-                .iter()
-                .any(|other| std::path::absolute(other).is_ok_and(|other| other == path))
-            {
-                bail!("{} is named for two outputs", output.display());
-            }
-        }
-        Ok(())
-    }
 }
 
 /// A table and where it came from.
@@ -116,7 +96,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let method = args.method()?;
     let read = |path| Segments::read(path, args.notation.heard());
     let segments = args.segments.as_deref().map(read).transpose()?;
-    args.check_outputs(segments.as_ref())?;
+    let stored = serde_json::to_string(&DistanceTable::american_english())?;
+    let outputs = [
+        (&args.report, save::PAGE),
+        (&args.out, &stored),
+        (&args.csv, save::DISTANCES_CSV),
+    ];
+    let audio = segments.iter().flat_map(Segments::files);
+    save::check_outputs(&outputs, args.segments.iter().chain(audio))?;
     let outcome = match &segments {
         Some(segments) => measure(segments, method)?,
         None => Outcome {

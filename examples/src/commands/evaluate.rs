@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::model_file::ProfileOption;
 use crate::output::{paragraph, write_json};
-use crate::save::check_target;
+use crate::report::check_page;
 use crate::study::StudyOptions;
 use experiment::Experiment;
 
@@ -95,7 +95,7 @@ enum WeightsName {
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     if let Some(path) = &args.report {
-        check_target(
+        check_page(
             path,
             args.study
                 .inputs()

@@ -11,7 +11,7 @@ mod sections;
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Parser;
 use kappa_agreement::Scale;
 use workerrank::Method;
@@ -19,7 +19,7 @@ use workerrank::Method;
 use crate::options::parse_scale;
 use crate::output::write_json;
 use crate::ratings::{RaterOptions, RatingColumns};
-use crate::save::{check_target, write_file};
+use crate::save::{PAGE, check_outputs, write_file};
 use crate::table::Table;
 use findings::Findings;
 pub use gold::read_gold;
@@ -45,7 +45,7 @@ pub struct Args {
     gold: Option<PathBuf>,
     #[command(flatten)]
     layout: RaterOptions,
-    /// The columns' names; with --wide, the item's is enough [default: item,worker,label]
+    /// The columns' names; with --raters, the item's is enough [default: item,worker,label]
     #[arg(long, value_name = "ITEM,WORKER,LABEL", requires = "ratings")]
     columns: Option<String>,
     /// Writes every item's score, label and uncertainty to a CSV file
@@ -76,30 +76,16 @@ impl Args {
             Some(names) => (names.parse()).map_err(|error| anyhow::anyhow!("--columns: {error}")),
         }
     }
-
-    fn check_targets(&self) -> Result<()> {
-        let mut taken = Vec::new();
-        for target in [&self.out, &self.out_workers, &self.report] {
-            let Some(target) = target else { continue };
-            check_target(target, self.ratings.iter().chain(&self.gold))?;
-            let path = std::path::absolute(target)?;
-            let folder = path
-                .parent()
-                .map(|folder| folder.canonicalize())
-                .transpose()?;
-            let place = (folder, target.file_name());
-            if taken.contains(&place) {
-                bail!("{} is named for two outputs", target.display());
-            }
-            taken.push(place);
-        }
-        Ok(())
-    }
 }
 
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    args.check_targets()?;
+    let outputs = [
+        (&args.out, records::ITEMS_HEADER),
+        (&args.out_workers, records::WORKERS_HEADER),
+        (&args.report, PAGE),
+    ];
+    check_outputs(&outputs, args.ratings.iter().chain(&args.gold))?;
     let columns = args.columns()?;
     let (source, ratings) = input::read(args, &columns)?;
     let gold = (args.gold.as_ref())

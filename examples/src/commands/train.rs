@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use gradation_models::{ContextLevel, Example, Fit, GraderParams, Input, Method, Model, Predictor};
+use gradation_models::{ContextLevel, Example, GraderParams, Input, Method, Model, Predictor};
 use phono_rules::Pronunciation;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::model_file::read_grader;
 use crate::output::{TextTable, decimal, paragraph, write_json};
 use crate::progress::Progress;
-use crate::save::{check_target, write_file};
+use crate::save::{MODEL, check_outputs, write_file};
 use crate::study::{Loaded, Needs, StudyOptions};
 use crate::table::Table;
 use crate::words::read_heard;
@@ -23,8 +23,9 @@ use crate::words::read_heard;
 /// It uses the rows whose `split` is `train`, or all where there is no such column. The default
 /// predictor learns every level of context that the columns allow; --context chooses the one whose
 /// held-out figure is shown. From --posteriors or a column `phone_scores` it learns how far to believe
-/// that recogniser, and keeps the built-in severities. Without files it trains on a simulated study. If it fails, an existing
-/// model file stays as it was.
+/// that recogniser, and keeps the built-in severities. Without files it trains on a simulated study.
+/// A model that does clearly worse on held-out words than a constant, or than the model that it adapts,
+/// is refused. If it fails, an existing model file stays as it was.
 #[derive(Debug, Parser)]
 #[command(name = "train")]
 pub struct Args {
@@ -76,12 +77,12 @@ struct Summary<'a> {
 
 /// Runs the program.
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    match &args.out {
-        Some(path) => check_target(path, args.study.inputs().chain(args.recognised.clone()))?,
-        None if args.study.words.is_some() => {
-            bail!("say where to save the model, with --out M.json")
-        }
-        None => {}
+    check_outputs(
+        &[(&args.out, MODEL)],
+        args.study.inputs().chain(args.recognised.clone()),
+    )?;
+    if args.study.words.is_some() && args.out.is_none() {
+        bail!("say where to save the model, with --out M.json");
     }
     if args.predictor != Method::Default
         && (args.agreed || args.adapt.is_some() || args.recognised.is_some())
@@ -97,22 +98,25 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         .map(|path| read_grader(path.as_deref()))
         .transpose()?;
 
-    let mut loaded = args.study.load(Needs {
+    // An adapted model keeps its own policy, unless another is named.
+    let study = StudyOptions {
+        policy: (args.study.policy).or(base.as_ref().map(|base| base.comparer().policy())),
+        ..args.study.clone()
+    };
+    let mut loaded = study.load(Needs {
         group: args.recognised.as_ref().map(|_| "item"),
         ..Needs::default()
     })?;
     if let Some(path) = &args.recognised {
         add_recognised(&mut loaded, path, args)?;
     }
-    let (examples, comparer) = (&loaded.study.train, args.study.policy.comparer());
+    let (examples, comparer) = (&loaded.study.train, study.comparer());
     let fitted = match (args.predictor, base) {
         (Method::Default, base) => {
             let params = base
                 .as_ref()
                 .map_or_else(GraderParams::new, GraderParams::adapting);
-            // An adapted model keeps its own policy, unless another is named.
-            let keeps_policy = base.is_some() && args.study.policy.policy == Default::default();
-            let params = if keeps_policy {
+            let params = if base.is_some() && args.study.policy.is_none() {
                 params
             } else {
                 params.with_comparer(comparer)
@@ -124,7 +128,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
                 .fit_with_progress(examples, |done, total| progress.set(done, total))
                 .map(|grader| grader.with_scale(scale).into())
         }
-        (method, _) => method.with_comparer(comparer).fit(examples),
+        (method, _) => method.with_comparer(comparer).fit_validated(examples),
     };
     let model = fitted
         .map_err(with_hint)

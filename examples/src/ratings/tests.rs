@@ -14,7 +14,7 @@ fn long(text: &str) -> Result<Ratings> {
 
 fn wide(text: &str) -> Result<Ratings> {
     let options = RaterOptions {
-        wide: true,
+        raters: vec!["all".into()],
         ..RaterOptions::default()
     };
     options.read(
@@ -60,7 +60,7 @@ fn bad_tables_are_refused_with_the_cause() {
         ),
         (
             wide("item,x,y\na,1,2\nb,2,2\nTotal,3,4\n"),
-            "line 4: `Total` sums up the rows above",
+            "line 4: `Total` looks like a summary",
         ),
         (wide("x,y,z\n1,1,2\n1,2,2\n"), "looks like a rater's"),
     ] {

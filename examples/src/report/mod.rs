@@ -15,11 +15,9 @@ mod chart;
 mod heat_map;
 mod scatter;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub use bars::{Bar, bar_chart};
@@ -28,7 +26,7 @@ pub use heat_map::HeatMap;
 pub use scatter::{Point, Scatter};
 
 use crate::output::{Section, TextTable, plain};
-use crate::save::{check_target, write_file};
+use crate::save::{PAGE, check_kind, check_target, write_file};
 
 /// A longer table is cut, so that the page stays quick to open.
 const MAX_TABLE_ROWS: usize = 2000;
@@ -135,17 +133,7 @@ impl Report {
 /// As [`check_target`], and refuses to replace a file that is no page, such as a recording.
 pub fn check_page(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     check_target(path, inputs)?;
-    if path.is_file() {
-        let mut start = Vec::new();
-        let file = File::open(path).with_context(|| path.display().to_string())?;
-        file.take(DOCTYPE.0.len() as u64).read_to_end(&mut start)?;
-        ensure!(
-            start.is_empty() || start == DOCTYPE.0.as_bytes(),
-            "{} is no report, and would be overwritten; choose another name",
-            path.display()
-        );
-    }
-    Ok(())
+    check_kind(path, PAGE.as_bytes())
 }
 
 #[cfg(test)]

@@ -142,6 +142,11 @@ impl Rows<'_> {
             .collect()
     }
 
+    /// Whether any cell may be in quotes.
+    pub fn has_quotes(&self) -> bool {
+        self.records.has_quotes
+    }
+
     /// The line that holds the column names, counted from 1.
     pub fn header_line(&self) -> usize {
         self.header_line

@@ -13,7 +13,7 @@ pub(super) struct Records<'t> {
     start: usize,
     end: usize,
     line: usize,
-    has_quotes: bool,
+    pub(super) has_quotes: bool,
 }
 
 impl<'t> Records<'t> {

@@ -8,8 +8,24 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Rows, error_at};
 
-/// What spreadsheets, R and people write in a cell that has no value.
-const NO_VALUE: [&str; 4] = ["", "NA", "N/A", "#N/A"];
+/// What spreadsheets, R, pandas, Praat and people write in a cell that has no value.
+const NO_VALUE: [&str; 6] = ["", "NA", "N/A", "#N/A", "<NA>", "--undefined--"];
+
+/// The same in a cell of phones, where case matters: `na` is speech in the IPA, and `nA` in X-SAMPA.
+const NO_PHONES: [&str; 12] = [
+    "NA",
+    "N/A",
+    "n/a",
+    "N/a",
+    "<NA>",
+    "NaN",
+    "NULL",
+    "null",
+    "None",
+    "\\N",
+    "undefined",
+    "--undefined--",
+];
 
 /// A column of a table, from [`Rows::column`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,12 +61,7 @@ impl<'r> Row<'r> {
             needed_cells,
             ..
         } = self.0;
-        if records.has_stray_quote() {
-            bail!(self.error(
-                "a cell opens with a quote (\") that does not close at its end; \
-                 put the whole cell in quotes and double those inside it"
-            ));
-        }
+        self.check_quotes()?;
         let (cells, columns) = (records.len(), header.len());
         if cells < *needed_cells {
             bail!(self.error(format_args!(
@@ -64,6 +75,42 @@ impl<'r> Row<'r> {
             )));
         }
         Ok(())
+    }
+
+    /// Fails if a quote may have joined cells or rows.
+    #[inline]
+    pub fn check_quotes(&self) -> Result<()> {
+        if self.0.records.has_stray_quote() {
+            bail!(self.error(
+                "a cell opens with a quote (\") that does not close at its end; \
+                 put the whole cell in quotes and double those inside it, as in \"\"\"TINk\""
+            ));
+        }
+        Ok(())
+    }
+
+    /// A cell of phones. A mark for a missing value is an error, and not speech.
+    #[inline]
+    pub fn speech(&self, column: Column) -> Result<&'r str> {
+        let text = self.text(column);
+        let is_excel_error = text.starts_with('#')
+            && [
+                "#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!",
+            ]
+            .contains(&text);
+        if is_excel_error || NO_PHONES.contains(&text) {
+            bail!(self.error_in(
+                column,
+                format_args!("`{text}` marks a missing value; fill it in, or remove the row")
+            ));
+        }
+        Ok(text)
+    }
+
+    /// A [name](Self::name), unless the cell is empty or marks a missing value. *Na* is a name.
+    #[inline]
+    pub fn optional_name(&self, column: Column) -> Option<Cow<'r, str>> {
+        (!NO_VALUE.contains(&self.text(column))).then(|| self.name(column))
     }
 
     /// A cell's text, without the spaces around it.
@@ -87,13 +134,14 @@ impl<'r> Row<'r> {
     #[inline]
     pub fn id(&self, column: Column) -> Result<Cow<'r, str>> {
         let id = self.name(column);
-        if id.is_empty() {
-            bail!(self.error_in(column, "the cell is empty"));
+        match &*id {
+            "" => Err(self.error_in(column, "the cell is empty")),
+            "#N/A" => Err(self.error_in(column, "`#N/A` marks a missing value")),
+            _ => Ok(id),
         }
-        Ok(id)
     }
 
-    /// Whether a cell is empty, or says `NA`, `N/A` or `#N/A`.
+    /// Whether a cell is empty, or has a mark such as `NA` or `#N/A`.
     #[inline]
     pub fn is_missing(&self, column: Column) -> bool {
         let text = self.text(column);

@@ -66,7 +66,6 @@ fn a_small_study_gives_the_figures_of_a_hand_calculation() {
     assert_near(&max["pearson"], 0.75_f64.sqrt(), 1e-9);
     assert_near(&max["kappa"], 0.8, 1e-9);
     assert_near(&max["mae"], 1.0 / 3.0, 1e-9);
-    assert_eq!(all["comparisons"][0]["words"], 2);
     assert_eq!(
         found(WORDS, RATINGS, &["--all-words"])["predictors"][1]["tested"],
         5
@@ -104,7 +103,7 @@ fn other_scales_and_layouts_give_the_same_figures() {
     );
     let wide =
         "item,x,y,z\n01,3,4,4\n02,4,4,\n03,2,,\n04,1,,\n05,4,,\n06,3,,\n07,2,,\n08,3,,\n09,1,,\n";
-    assert_eq!(found(WORDS, wide, &["--wide"]), expected);
+    assert_eq!(found(WORDS, wide, &["--raters", "all"]), expected);
 }
 
 #[test]

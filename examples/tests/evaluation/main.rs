@@ -12,6 +12,7 @@ mod recogniser_accuracy;
 mod recognisers;
 mod saved_forms;
 mod sheets;
+mod untidy;
 
 use anyhow::Result;
 use capt_examples::commands;
@@ -23,6 +24,7 @@ use tempfile::TempDir;
 fn run(line: &[&str]) -> Result<String> {
     let mut out = Vec::new();
     match line[0] {
+        "align" => _ = commands::align::run(&Parser::try_parse_from(line)?, &mut out)?,
         "calibrate" => commands::calibrate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "evaluate" => commands::evaluate::run(&Parser::try_parse_from(line)?, &mut out)?,
         "diagnose" => commands::diagnose::run(&Parser::try_parse_from(line)?, &mut out)?,

@@ -7,7 +7,7 @@ use crate::evaluate::{RATINGS, WORDS, evaluate};
 use crate::{Files, assert_fails, run};
 
 /// Runs a command line in which `T` is a file with this text.
-fn on(text: &str, line: &str) -> Result<String> {
+pub fn on(text: &str, line: &str) -> Result<String> {
     let files = Files::new();
     let (table, model) = (files.write("t.csv", text), files.path("m.json"));
     let words = line.split(' ').map(|word| match word {
@@ -49,9 +49,9 @@ const EVALUATE: &str = "evaluate --consensus mean --predictors lookup,max T";
 fn one_sheet_gives_the_figures_of_two_files() {
     let expected = evaluate(WORDS, RATINGS, &[]).unwrap();
     for (text, options) in [
-        (sheet("", ""), ""),
-        (sheet("L1", "2"), " T --wide"),
-        (sheet("Remarks", ""), ""),
+        (sheet("", ""), " --raters all"),
+        (sheet("L1", "2"), " T --raters all"),
+        (sheet("Remarks", ""), " --raters ALL"),
         (sheet("Remarks", "too fast"), " --raters Z,x,y"),
         (sheet("Average", "3"), " --raters x,y,z"),
     ] {
@@ -61,49 +61,47 @@ fn one_sheet_gives_the_figures_of_two_files() {
         );
     }
     for found in [
-        on(&sheet("Year", "2"), &format!("{EVALUATE} --by year")),
-        on(&sheet("", ""), "train T --predictor max --out M"),
+        on(
+            &sheet("Year", "2"),
+            &format!("{EVALUATE} --raters all --by year"),
+        ),
+        on(
+            &sheet("", ""),
+            "train T --raters all --predictor max --out M",
+        ),
     ] {
         let found: Value = serde_json::from_str(&found.unwrap()).unwrap();
         assert_eq!(found["raters"], 3);
     }
-    for line in ["raters T --wide", "raters T --wide --nominal"] {
+    for line in ["raters T --raters all", "raters T --raters all --nominal"] {
         assert_eq!(count(&sheet("", ""), line, "workers"), 3);
     }
 }
 
 #[test]
 fn a_column_that_is_no_raters_is_named_with_the_remedy() {
-    let continuous = "raters T --wide --scale continuous";
+    let all = &*format!("{EVALUATE} --raters all");
+    let continuous = "raters T --raters all --scale continuous";
     for (text, line, message) in [
-        (
-            sheet("Remarks", "too fast"),
-            EVALUATE,
-            "`Remarks` is no rater",
-        ),
+        (sheet("Remarks", "too fast"), all, "`Remarks` is no rater"),
         (
             sheet("Remarks", "fast"),
-            "raters T --wide --nominal",
+            "raters T --raters all --nominal",
             "`Remarks` shares",
         ),
-        (sheet("Average", "3"), EVALUATE, "`Average`: by its name"),
+        (sheet("Average", "3"), all, "`Average`: by its name"),
         (
             sheet("Total score", "3"),
             continuous,
             "`Total score`: by its name",
         ),
+        (panel("Min", |_| 1.0), continuous, "`Min`: by its name"),
+        (panel("Count", |_| 3.0), continuous, "`Count`: by its name"),
         (
-            panel("Note", |sum| (sum / 3.0).round()),
-            "raters T --wide",
-            "`Note` is the mean",
+            RATINGS.into(),
+            "raters T --raters all",
+            "`worker` suggests a row",
         ),
-        (
-            panel("Ø", |sum| (sum / 0.3).round() / 10.0),
-            continuous,
-            "`Ø` is the mean",
-        ),
-        (panel("Summe", |sum| sum), continuous, "`Summe` is the sum"),
-        (RATINGS.into(), "raters T --wide", "`worker` suggests a row"),
         (
             sheet("", ""),
             "raters T --raters x,q",
@@ -121,14 +119,38 @@ fn a_column_that_is_no_raters_is_named_with_the_remedy() {
         count(&average, "raters T --raters x,y,z,average", "workers"),
         4
     );
-    let rater = panel("w", |sum| (sum / 3.0).floor());
-    assert_eq!(count(&rater, "raters T --wide", "workers"), 4);
     assert_fails(on(WORDS, EVALUATE), "no column is a rater's");
 }
 
 #[test]
+fn the_user_names_the_raters_from_a_list_that_is_ready_to_paste() {
+    let table = "item,Year,Anna,Ben\nw0,1,4,4\nw1,2,3,3\n";
+    for line in ["raters T", "raters T --wide", "raters T --wide --nominal"] {
+        assert_fails(on(table, line), "pass --raters Year,Anna,Ben ");
+    }
+    assert_eq!(count(table, "raters T --raters Anna,Ben", "workers"), 2);
+    for line in [EVALUATE, "train T --out M"] {
+        assert_fails(on(&sheet("Year", "2"), line), "pass --raters x,y,z,Year ");
+    }
+    let awkward = "item;Li,Na;O'Hara\nw0;1;2\n";
+    assert_fails(on(awkward, "raters T"), r#"--raters '"Li,Na",O'\''Hara' "#);
+    assert_eq!(
+        count(awkward, r#"raters T --raters "Li,Na",O'Hara"#, "workers"),
+        2
+    );
+    let transposed = "Rater,w0,w1\nAnna,1,2\nBen,1,3\n";
+    assert_fails(
+        on(transposed, "raters T --raters all"),
+        "transpose the table",
+    );
+}
+
+#[test]
 fn a_row_of_totals_is_no_item() {
-    let (line, table) = ("raters T --wide --scale continuous", panel("w", |_| 2.0));
+    let (line, table) = (
+        "raters T --raters all --scale continuous",
+        panel("w", |_| 2.0),
+    );
     for foot in [
         "Total,40,40,40,32",
         "Total,,,,152",
@@ -152,8 +174,11 @@ fn a_row_of_totals_is_no_item() {
 
     let sheet = sheet("", "");
     assert_fails(
-        on(&format!("{sheet}Total;;;;;;23;8;4;\n"), EVALUATE),
-        "`Total` sums up",
+        on(
+            &format!("{sheet}Total;;;;;;23;8;4;\n"),
+            &format!("{EVALUATE} --raters all"),
+        ),
+        "`Total` looks like a summary",
     );
     assert_eq!(count(&sheet.replace("09;", "total;"), line, "items"), 9);
 }
@@ -162,7 +187,7 @@ fn a_row_of_totals_is_no_item() {
 fn a_speakers_words_are_not_merged_into_one_item() {
     let table = "Speaker,Word,x,y\nann,ship,1,2\nann,this,3,3\n";
     assert_fails(
-        on(table, "raters T --wide"),
+        on(table, "raters T --raters all"),
         "line 3: column `Speaker`: the item `ann` is also on line 2",
     );
 }
@@ -177,7 +202,7 @@ fn two_spellings_of_a_rater_are_refused_unless_declared_distinct() {
             on(&long, "raters T"),
             &format!("line 4: {message} on line 2"),
         );
-        assert_fails(on(&wide, "raters T --wide"), &message);
+        assert_fails(on(&wide, "raters T --raters all"), &message);
         assert_eq!(count(&long, "raters T --distinct-raters", "workers"), 2);
         let named = format!("raters T --distinct-raters --raters Anna,{other}");
         assert_eq!(count(&wide, &named, "workers"), 2);
@@ -195,9 +220,12 @@ fn two_spellings_of_a_rater_are_refused_unless_declared_distinct() {
 fn errors_name_the_remedy() {
     let table = "item;Anna;Ben\n01;3,5;3\n";
     for (line, message) in [
-        ("raters T", "pass --wide"),
-        ("raters T --nominal", "pass --wide"),
-        ("raters T --wide --scale 1-5", "pass --scale continuous:1-5"),
+        ("raters T", "pass --raters Anna,Ben "),
+        ("raters T --nominal", "pass --raters Anna,Ben "),
+        (
+            "raters T --raters all --scale 1-5",
+            "pass --scale continuous:1-5",
+        ),
         ("raters T --scale 5-1", "write --scale 1-5\n"),
         (
             "train T --scale 5-1",
@@ -216,5 +244,5 @@ fn errors_name_the_remedy() {
     ] {
         assert_fails(on(table, line), message);
     }
-    assert_fails(evaluate(WORDS, table, &[]), "pass --wide");
+    assert_fails(evaluate(WORDS, table, &[]), "pass --raters Anna,Ben ");
 }

@@ -45,7 +45,7 @@ impl Segments {
         let mut left_out = 0;
         while let Some(row) = rows.next_row()? {
             let sound =
-                sound(row.text(phone), notation).map_err(|cause| row.error_in(phone, cause))?;
+                sound(row.speech(phone)?, notation).map_err(|cause| row.error_in(phone, cause))?;
             let Some(phone) = sound else {
                 left_out += 1;
                 continue;

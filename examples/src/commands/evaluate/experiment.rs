@@ -95,7 +95,7 @@ fn contenders(
         PredictorName::Default => fitted(Method::Default),
         PredictorName::Distance => ready(
             "distance",
-            DistanceGrader::new(Default::default(), args.study.policy.comparer()).into(),
+            DistanceGrader::new(Default::default(), args.study.comparer()).into(),
         ),
         PredictorName::BuiltIn => ready("built-in", Grader::english().into()),
     };
@@ -163,7 +163,7 @@ impl Experiment {
         {
             bail!(
                 "{source}: no test word is mispronounced under the {} policy; --all-words tests the others",
-                args.study.policy.policy
+                args.study.comparer().policy()
             );
         }
 
@@ -233,7 +233,7 @@ impl Experiment {
 
 fn protocol(args: &Args, all_words: bool) -> Protocol {
     Protocol {
-        comparer: args.study.policy.comparer(),
+        comparer: args.study.comparer(),
         all_words,
         context: args.study.context,
         weights: match args.weights {

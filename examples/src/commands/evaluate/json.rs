@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Args;
 use super::experiment::{Experiment, Finding, Size};
-use crate::output::ends;
+use crate::output::{ends, testable};
 
 pub(super) fn of(experiment: &Experiment, args: &Args) -> Value {
     let size = |Size { words, speakers }| json!({"words": words, "speakers": speakers});
@@ -26,7 +26,7 @@ pub(super) fn of(experiment: &Experiment, args: &Args) -> Value {
     };
     json!({
         "simulated": experiment.is_simulated,
-        "policy": args.study.policy.policy.name(),
+        "policy": args.study.comparer().policy().name(),
         "consensus": args.study.consensus,
         "context": args.study.context,
         "all_words": experiment.all_words,
@@ -83,8 +83,8 @@ fn metrics(found: &Metrics) -> Value {
         "predicted": found.predicted,
         "coverage": found.coverage(),
         "pearson": found.pearson.map(|r| r.r()),
-        "pearson_interval": found.pearson.map(|r| ends(r.interval())),
-        "pearson_p": found.pearson.map(|r| r.p_value()),
+        "pearson_interval": testable(found.pearson).map(|r| ends(r.interval())),
+        "pearson_p": testable(found.pearson).map(|r| r.p_value()),
         "spearman": found.spearman.map(|rho| rho.r()),
         "kappa": found.kappa.map(|kappa| kappa.value()),
         "mae": found.mean_absolute_error,

@@ -1,12 +1,12 @@
 //! The tables that the terminal and the report share.
 
-use capt_eval::{ConsensusMethod, Grade, Levels, Metrics, Reliability};
+use capt_eval::{Bootstrap, ConsensusMethod, Grade, Levels, Metrics, Reliability};
 use gradation_models::ContextLevel;
 use kappa_agreement::Correlation;
 
 use super::experiment::{Experiment, Finding, Size};
 use super::{Args, WeightsName};
-use crate::output::{Section, TextTable, decimal, p_value, percent, shown, significance};
+use crate::output::{Section, TextTable, decimal, p_value, percent, shown, significance, testable};
 
 pub(super) fn summary(experiment: &Experiment, args: &Args) -> String {
     let size = |Size { words, speakers }| match speakers {
@@ -39,7 +39,8 @@ pub(super) fn summary(experiment: &Experiment, args: &Args) -> String {
     format!(
         "{}. {split}. A word's score is {scores}, and runs from 1 (best) to 4. Errors are found under the {} \
          comparison policy, and predictions draw on {context}.",
-        experiment.source, args.study.policy.policy,
+        experiment.source,
+        args.study.comparer().policy(),
     )
 }
 
@@ -78,14 +79,14 @@ pub(super) fn table7(experiment: &Experiment, args: &Args) -> Section {
         ("coverage", |f| percent(f.metrics.coverage())),
         ("Pearson r", |f| pearson(&f.metrics)),
         ("95% interval", |f| {
-            shown(f.metrics.pearson.map(|r| r.interval()))
+            shown(testable(f.metrics.pearson).map(|r| r.interval()))
         }),
         ("p", |f| significance(f.metrics.pearson)),
         ("kappa", |f| kappa(&f.metrics)),
     ];
     let text = format!(
         "{}. Each predictor is measured on the words that it predicts, so the columns are of different words. \
-         Kappa is {}.",
+         The interval and p take the words as independent, and so hold for these speakers only. Kappa is {}.",
         if experiment.all_words {
             "All words"
         } else {
@@ -174,8 +175,12 @@ pub(super) fn further(experiment: &Experiment) -> Section {
             )
         }));
     }
-    let text = "The intervals are 95% ones from resampling speakers, which needs a speaker column and some twenty \
-                of them. Calibration is the mean gap between predicted and observed, so lower is better.";
+    let text = format!(
+        "The intervals are 95% ones from resampling speakers. They and the paired comparisons need a speaker \
+         column, and at least {} test speakers. Calibration is the mean gap between predicted and observed, so \
+         lower is better.",
+        Bootstrap::MIN_SPEAKERS
+    );
     Section::new(
         "Further measures",
         text,

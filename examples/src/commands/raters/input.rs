@@ -41,7 +41,7 @@ fn categories_in(table: &Table, columns: &RatingColumns, layout: &RaterOptions) 
         let label = rows.column(&columns.label)?;
         (rows, vec![(label, String::new())])
     };
-    let are_guessed = layout.is_wide() && layout.raters.is_empty();
+    let takes_all = layout.takes_all();
     let mut spellings = vec![BTreeSet::new(); labels.len()];
     while let Some(row) = rows.next_row()? {
         for (&(column, _), seen) in labels.iter().zip(&mut spellings) {
@@ -50,7 +50,7 @@ fn categories_in(table: &Table, columns: &RatingColumns, layout: &RaterOptions) 
             }
             if seen.len() > MAX_CATEGORIES {
                 let mut cause = format!("there are more than {MAX_CATEGORIES} different labels");
-                if are_guessed {
+                if takes_all {
                     cause += &format!("; if it is no rater's, {NAME_THE_RATERS}");
                 }
                 return Err(row.error_in(column, cause));
@@ -77,7 +77,7 @@ fn categories_in(table: &Table, columns: &RatingColumns, layout: &RaterOptions) 
     }
     for ((_, rater), seen) in labels.iter().zip(&spellings) {
         let is_shared = |name: &String| found[&key(name)].1.len() > 1;
-        if are_guessed && labels.len() > 1 && !seen.is_empty() && !seen.iter().any(is_shared) {
+        if takes_all && labels.len() > 1 && !seen.is_empty() && !seen.iter().any(is_shared) {
             bail!(
                 "{}: column `{rater}` shares no label with another; {NAME_THE_RATERS}, or declare the labels with --scale",
                 table.name()

@@ -101,6 +101,11 @@ impl Findings<'_> {
     }
 }
 
+/// The first lines of the two CSV files.
+pub const ITEMS_HEADER: &str = "item,score,label,uncertainty,ratings,need";
+pub const WORKERS_HEADER: &str = "worker,score,standard_error,weight,suspicion,bloc,ratings,overlap,bias,\
+    repetition,group,gold_items,gold_accuracy,gold_kappa";
+
 pub fn items_csv(findings: &Findings) -> Result<Vec<u8>> {
     to_csv(findings.items().map(|mut item| {
         keep_as_text(&mut item.item);
@@ -143,6 +148,7 @@ pub struct Json<'a> {
     distribution: Vec<Grade<'a>>,
     groups: &'a [Group],
     gold: Option<GoldCheck>,
+    raters_told_apart: bool,
     #[serde(serialize_with = "each_worker")]
     workers: &'a Findings<'a>,
     #[serde(serialize_with = "each_item")]
@@ -197,6 +203,7 @@ impl<'a> Json<'a> {
                 accuracy: gold.unaided.accuracy(),
                 kappa: gold.unaided.kappa(),
             }),
+            raters_told_apart: findings.consensus.tells_raters_apart(),
             workers: findings,
             items: findings,
         }

@@ -10,7 +10,7 @@ use workerrank::{Method, Need, Suspicion};
 use super::agreement::Coefficient;
 use super::findings::Findings;
 use super::records::{Label, Worker};
-use crate::output::{TextTable, UNDEFINED, decimal, percent, plain};
+use crate::output::{TextTable, UNDEFINED, decimal, percent, plain, shown};
 
 pub struct Section {
     pub heading: &'static str,
@@ -76,10 +76,7 @@ pub fn agreement(findings: &Findings) -> Section {
     header.extend(rest.into_iter().flat_map(|rest| [rest, "95% interval"]));
     let (width, mut table) = (header.len(), TextTable::new(header));
     let cells = |coefficient: Option<&Coefficient>| match coefficient.map(|c| &c.found) {
-        Some(Ok((value, interval))) => [
-            decimal(*value, 3),
-            format!("[{:.3}, {:.3}]", interval.low(), interval.high()),
-        ],
+        Some(Ok((value, interval))) => [decimal(*value, 3), shown(*interval)],
         _ => [UNDEFINED.into(), UNDEFINED.into()],
     };
     for all in &before.all {
@@ -106,6 +103,7 @@ pub fn agreement(findings: &Findings) -> Section {
             band(&after.all[0])
         ));
     }
+    text.extend(before.icc_advice().map(String::from));
     Section::new("Agreement", text, table)
 }
 
@@ -177,6 +175,12 @@ pub fn raters(findings: &Findings, rows: usize) -> Section {
         ),
         _ => "All raters count alike.".into(),
     }];
+    if modelled && !findings.consensus.tells_raters_apart() {
+        text.push(match count {
+            ..=2 if !has_gold => "Nobody can be judged without a third rater or --gold, so all count alike.".into(),
+            _ => "These ratings cannot tell the raters apart, so all count alike. Their order may be chance.".into(),
+        });
+    }
     if scale.is_ordered() {
         text.push(
             "Bias is how far a rater's grades lie above the others' on the same items.".into(),
@@ -225,6 +229,7 @@ fn reason(need: Need) -> &'static str {
     match need {
         Need::OnlySuspects => "rated only by suspects",
         Need::SingleRating => "only one rating counts",
+        Need::Tie => "tied",
         _ => "uncertain",
     }
 }
