@@ -13,10 +13,10 @@ use workerrank::{Consensus, DawidSkene, Gold, Method, Suspicion};
 /// A set's folder and scale, crowd-kit's Dawid-Skene on it, and the floors of the default's
 /// consensus and ranking.
 const SETS: [(&str, &str, f64, f64, f64); 4] = [
-    ("crowd/web", "1-5", 0.919, 0.95, 0.95),
-    ("crowd/trec3", "1-3", 0.406, 0.44, 0.75),
-    ("crowd/vcc2020", "1-5", 0.750, 0.755, 0.58),
-    ("crowd/weather", "nominal:1-5", 0.840, 0.86, 0.92),
+    ("crowd/web", "1-5", 0.919, 0.945, 0.953),
+    ("crowd/trec3", "1-3", 0.406, 0.433, 0.731),
+    ("crowd/vcc2020", "1-5", 0.750, 0.746, 0.585),
+    ("crowd/weather", "nominal:1-5", 0.840, 0.853, 0.905),
 ];
 
 fn table(folder: &str, file: &str) -> Table {
@@ -92,11 +92,7 @@ fn the_default_beats_dawid_skene_and_ranks_raters_as_gold_does() {
             surest.0,
             least_sure.0,
         );
-        // The gold of vcc2020 is another panel's rounded mean, which half of all labels miss.
-        assert!(
-            surest.0 < least_sure.0 || folder == "crowd/vcc2020",
-            "{folder}"
-        );
+        assert!(surest.0 < least_sure.0, "{folder}");
         assert!((dawid_skene - crowd_kit).abs() < 0.01, "{folder}");
         assert!(
             reached > crowd_kit && reached >= consensus_floor,

@@ -36,13 +36,13 @@ pub(crate) fn fit(
         // Each rater's number of errors, their sum, and the expected sum of their squares.
         let mut sums = vec![[0.0; 3]; start.len()];
         for (item, row) in rows.iter().enumerate().filter(|&(item, _)| judged[item]) {
-            let (voices, known) = (blocs.voices(item), gold.get(item).copied().flatten());
-            if known.is_none() && voices.total() < 1.5 {
+            let known = gold.get(item).copied().flatten();
+            if known.is_none() && !blocs.is_seconded(row.ids.iter().copied()) {
                 continue;
             }
             let (mut sum, mut total) = (0.0, 0.0);
-            for (place, (rater, value)) in row.iter().enumerate() {
-                let weight = voices.of(place) * habits.precisions[rater.index()];
+            for (rater, value) in row.iter() {
+                let weight = blocs.voices[rater.index()] * habits.precisions[rater.index()];
                 sum += weight * (value - habits.biases[rater.index()]);
                 total += weight;
             }

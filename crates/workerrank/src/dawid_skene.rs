@@ -87,7 +87,7 @@ impl DawidSkeneParams {
                 &mut beliefs,
                 #[inline(always)]
                 |_, row, belief, new| {
-                    posterior::infer(row, |_| 1.0, &prior, &tables, new);
+                    posterior::infer(row, &prior, &tables, new);
                     posterior::replace(belief, new)
                 },
             );

@@ -3,7 +3,7 @@
 use kappa_agreement::{Ratings, WeightMatrix, Weights};
 
 use crate::Error;
-use crate::posterior::{self, ItemRows};
+use crate::posterior::{self, ItemRows, dot};
 
 pub(crate) struct Evidence<'a> {
     pub table: &'a Ratings,
@@ -49,12 +49,14 @@ impl<'a> Evidence<'a> {
         self.gold.get(item).copied().flatten().map(usize::from)
     }
 
-    pub fn has_gold(&self) -> bool {
-        (0..self.gold.len()).any(|item| self.is_test(item))
-    }
-
     /// Whether raters are judged by an item's known answer.
     pub fn is_test(&self, item: usize) -> bool {
         self.judged[item] && self.known(item).is_some()
     }
+}
+
+/// The summed distance between each label counted in `first` and each in `second`.
+pub(crate) fn by_chance(distances: &WeightMatrix, first: &[f64], second: &[f64]) -> f64 {
+    let rows = distances.disagreements().chunks_exact(first.len());
+    rows.zip(first).map(|(row, n)| n * dot(row, second)).sum()
 }

@@ -36,13 +36,13 @@ pub(crate) fn beliefs(
     let is_graded = evidence.table.scale().is_ordered() && classes > 2;
     let mut tables = vec![0.0; posterior::table_cells(evidence.table)?];
     let mut beliefs = posterior::blank_beliefs(evidence.table)?;
+    let weight = |rater: usize| weights[rater] * blocs.voices[rater];
     let vote = |item: usize, row: ItemRow, votes: &mut [f64]| {
         votes.fill(0.0);
         match evidence.known(item) {
             Some(class) => votes[class] = 1.0,
-            None => (row.iter().enumerate()).for_each(|(place, (rater, label))| {
-                votes[label.index()] += blocs.voices(item).of(place) * weights[rater.index()];
-            }),
+            None => (row.iter())
+                .for_each(|(rater, label)| votes[label.index()] += weight(rater.index())),
         }
         posterior::normalise(votes);
     };
@@ -53,18 +53,25 @@ pub(crate) fn beliefs(
         0.0
     });
     let winners = beliefs.clone();
-    // An item with one voice would only tell how well its rater agrees with themselves.
-    let is_telling =
-        |item| evidence.is_test(item) || judged[item] && blocs.voices(item).total() > 1.5;
-    let telling = Vec::from_iter((0..rows.len()).map(is_telling));
+    let is_telling = |(item, row): (usize, ItemRow)| {
+        evidence.is_test(item) || judged[item] && blocs.is_seconded(row.ids.iter().copied())
+    };
+    let telling = Vec::from_iter(rows.iter().enumerate().map(is_telling));
     let judged_count = judged.iter().filter(|&&judged| judged).count();
     posterior::tally(rows, classes, &beliefs, |item| telling[item], &mut tables);
     let (mut crowd, mut share) = (Crowd::new(evidence, is_graded, &tables), 0.0);
     for round in 0..MAX_ROUNDS {
         progress(round, MAX_ROUNDS);
-        let prior = class_shares(&beliefs, judged, classes);
+        let mut prior = posterior::class_totals(&tables, classes);
+        prior.iter_mut().for_each(|count| *count += 1.0);
+        posterior::normalise(&mut prior);
         let least = f64::from(is_graded) * LEAST_VOTE;
         share = least + (MOST_VOTE - least) * crowd.learn(&mut tables);
+        for (table, &voice) in tables.chunks_mut(classes * classes).zip(&blocs.voices) {
+            if voice < 1.0 {
+                table.iter_mut().for_each(|p| *p = p.powf(voice));
+            }
+        }
         let moved = posterior::update_beliefs(
             rows,
             classes,
@@ -74,8 +81,7 @@ pub(crate) fn beliefs(
                 if evidence.known(item).is_some() {
                     return 0.0;
                 }
-                let voices = blocs.voices(item);
-                posterior::infer(row, |place| voices.of(place), &prior, &tables, new);
+                posterior::infer(row, &prior, &tables, new);
                 let winners = &winners[item * new.len()..];
                 (new.iter_mut().zip(winners)).for_each(|(p, won)| *p += share * (won - *p));
                 f64::from(judged[item]) * posterior::replace(belief, new)
@@ -112,16 +118,6 @@ fn keep_winners(shares: &mut [f64], is_graded: bool) {
         .max(0.0);
     }
     posterior::normalise(shares);
-}
-
-/// Each class's share of the judged items, by Laplace's rule.
-fn class_shares(beliefs: &[f64], judged: &[bool], classes: usize) -> Vec<f64> {
-    let mut shares = vec![1.0; classes];
-    for (belief, _) in (beliefs.chunks_exact(classes).zip(judged)).filter(|(_, judged)| **judged) {
-        posterior::add(&mut shares, belief);
-    }
-    posterior::normalise(&mut shares);
-    shares
 }
 
 struct Crowd {

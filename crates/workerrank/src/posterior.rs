@@ -115,33 +115,24 @@ pub(crate) fn tally(
 }
 
 /// Bayes' rule for one item: sets `belief` to the prior times each rating's likelihood, scaled to
-/// sum to 1. The likelihood of the `n`th rating is raised to the power `voice(n)`.
+/// sum to 1.
 #[inline(always)]
-pub(crate) fn infer(
-    row: ItemRow,
-    voice: impl Fn(usize) -> f64,
-    prior: &[f64],
-    tables: &[f64],
-    belief: &mut [f64],
-) {
+pub(crate) fn infer(row: ItemRow, prior: &[f64], tables: &[f64], belief: &mut [f64]) {
     let classes = belief.len();
     belief.copy_from_slice(&prior[..classes]);
     let mut logs = Vec::new();
     for (place, (rater, label)) in row.iter().enumerate() {
         let start = (rater.index() * classes + label.index()) * classes;
         let cells = belief.iter_mut().zip(&tables[start..][..classes]);
-        match voice(place) {
-            1.0 => cells.for_each(|(belief, likelihood)| *belief *= likelihood),
-            power => cells.for_each(|(belief, likelihood)| *belief *= likelihood.powf(power)),
-        }
+        cells.for_each(|(belief, likelihood)| *belief *= likelihood);
         if row.len() > SAFE_PRODUCT && (place + 1) % SAFE_PRODUCT == 0 {
             move_to_logs(belief, &mut logs);
         }
     }
     if !logs.is_empty() {
         move_to_logs(belief, &mut logs);
-        belief.copy_from_slice(&logs);
-        exponentiate(belief);
+        let greatest = logs.iter().copied().fold(f64::MIN, f64::max);
+        (belief.iter_mut().zip(logs)).for_each(|(p, log)| *p = (log - greatest).exp());
     }
     normalise(belief);
 }
@@ -153,12 +144,6 @@ fn move_to_logs(product: &mut [f64], logs: &mut Vec<f64>) {
     }
 }
 
-/// Turns logarithms into numbers in the same proportions, the greatest of them 1.
-pub(crate) fn exponentiate(logs: &mut [f64]) {
-    let greatest = logs.iter().copied().fold(f64::MIN, f64::max);
-    (logs.iter_mut()).for_each(|log| *log = (*log - greatest).exp());
-}
-
 #[inline(always)]
 pub(crate) fn normalise(values: &mut [f64]) {
     let scale = values.iter().sum::<f64>().recip();
@@ -168,6 +153,11 @@ pub(crate) fn normalise(values: &mut [f64]) {
 #[inline(always)]
 pub(crate) fn add(sums: &mut [f64], values: &[f64]) {
     (sums.iter_mut().zip(values)).for_each(|(sum, value)| *sum += value);
+}
+
+#[inline(always)]
+pub(crate) fn dot(first: &[f64], second: &[f64]) -> f64 {
+    first.iter().zip(second).map(|(a, b)| a * b).sum()
 }
 
 /// Replaces a belief, and returns how much of its probability moved.

@@ -6,8 +6,8 @@
 //! come out ahead. A gold answer takes the others' place, with a reliability of 1.
 
 use crate::blocs::Blocs;
-use crate::evidence::Evidence;
-use crate::posterior;
+use crate::evidence::{self, Evidence};
+use crate::posterior::{self, dot};
 
 /// A score starts as the crowd's, which counts for this many items.
 const PRIOR_ITEMS: f64 = 5.0;
@@ -15,9 +15,8 @@ const PRIOR_ITEMS: f64 = 5.0;
 pub(crate) const SLIGHT: f64 = 0.2;
 /// So many standard errors are no chance.
 pub(crate) const SURELY: f64 = 3.0;
-/// Each round weighs the others by the scores of the last, until none moves further than this.
-const TOLERANCE: f64 = 0.01;
-const MAX_ROUNDS: usize = 10;
+/// Each round weighs the others by the scores of the last.
+const ROUNDS: usize = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Reliability {
@@ -54,7 +53,7 @@ impl Reliabilities {
     /// Colluders are judged, but judge nobody.
     pub fn new(evidence: &Evidence, blocs: &Blocs) -> Self {
         let mut witnesses = vec![Reliability::UNKNOWN; evidence.raters];
-        let has_gold = evidence.has_gold();
+        let has_gold = (0..evidence.rows.len()).any(|item| evidence.is_test(item));
         let judge = |witnesses: &[Reliability], counted: &dyn Fn(usize) -> bool| {
             Comparison::new(evidence, blocs, witnesses, counted).judge(evidence, has_gold)
         };
@@ -62,37 +61,28 @@ impl Reliabilities {
         if has_gold {
             witnesses = judge(&witnesses, &|item| evidence.is_test(item)).raters;
         }
-        let mut found = judge(&witnesses, &|item| evidence.judged[item]);
-        for _ in 1..MAX_ROUNDS {
-            let mut moved = 0.0_f64;
-            for (old, new) in witnesses.iter_mut().zip(&found.raters) {
-                moved = moved.max((new.shown - old.shown).abs());
-                // Scores that are all too high give scores that are all too low, so go half way.
+        for _ in 1..ROUNDS {
+            let found = judge(&witnesses, &|item| evidence.judged[item]);
+            // Scores that are all too high give scores that are all too low, so go half way.
+            for (old, new) in witnesses.iter_mut().zip(found.raters) {
                 old.shown = old.shown.midpoint(new.shown);
             }
-            if moved < TOLERANCE {
-                break;
-            }
-            found = judge(&witnesses, &|item| evidence.judged[item]);
         }
-        found
+        judge(&witnesses, &|item| evidence.judged[item])
     }
 }
 
-/// Sums over one rater's ratings. Each counts by the reliability of the others who rated its item.
-#[derive(Debug, Clone, Copy, Default)]
-struct Sums {
-    weight: f64,
-    /// The squared weights. An item that a flawless other rated gives 1.
-    information: f64,
-    disagreement: f64,
-}
+/// The start of a rater's record: the weight of their vote, and that times their reliability.
+const WITNESS: usize = 2;
+/// Then come three sums over their ratings: of the weights, their squares, and the disagreements. A
+/// rating's weight is the reliability of the others who rated its item.
+const SUMS: usize = WITNESS + 3;
 
 /// Every rating beside the vote of the others.
 struct Comparison {
-    sums: Vec<Sums>,
-    /// By rater: the weight of each label, and then of each class in the others' votes.
-    margins: Vec<f64>,
+    /// A record for each rater. It ends with the weight of each of their labels, and then of each class
+    /// in the others' votes. In a large crowd, one place in memory for each rater halves the time.
+    records: Vec<f64>,
     /// The weighted sums of `d²`, `d·c` and `c²`, where `d` is a rating's disagreement with the others
     /// and `c` what chance makes of it. They give a kappa's variance.
     squares: [f64; 3],
@@ -111,57 +101,53 @@ impl Comparison {
         let distances = |label: usize| &evidence.distances.disagreements()[label * classes..];
         let by_chance = Vec::from_iter((0..classes).map(|label| dot(shares, distances(label))));
         let chance = dot(shares, &by_chance);
-        let witnesses = Vec::from_iter(witnesses.iter().zip(&blocs.membership).map(
-            |(rater, bloc)| {
-                let weight = f64::from(bloc.is_none()) * rater.weight();
-                (weight, weight * rater.shown.max(SLIGHT))
-            },
-        ));
+        let width = SUMS + 2 * classes;
         let mut found = Self {
-            sums: vec![Sums::default(); evidence.raters],
-            margins: vec![0.0; evidence.raters * 2 * classes],
+            records: vec![0.0; evidence.raters * width],
             squares: [0.0; 3],
             items: [0.0; 3],
         };
-        let (mut votes, mut others) = (vec![0.0; classes], vec![0.0; classes]);
-        for (item, row) in evidence
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|row| counted(row.0))
-        {
+        let records = found.records.chunks_exact_mut(width);
+        for ((record, rater), bloc) in records.zip(witnesses).zip(&blocs.membership) {
+            record[0] = f64::from(bloc.is_none()) * rater.weight();
+            record[1] = record[0] * rater.shown.max(SLIGHT);
+        }
+        let mut votes = vec![0.0; classes];
+        for (item, row) in (evidence.rows.iter().enumerate()).filter(|row| counted(row.0)) {
             votes.fill(0.0);
-            let (mut total, mut reliability, mut beyond_chance) = (0.0, 0.0, None);
-            for (rater, label) in row.iter() {
-                let (weight, part) = witnesses[rater.index()];
-                votes[label.index()] += weight;
-                (total, reliability) = (total + weight, reliability + part);
+            let (known, mut total, mut reliability) = (evidence.known(item), 0.0, 0.0);
+            match known {
+                Some(class) => (votes[class], total, reliability) = (1.0, 1.0, 1.0),
+                None => row.iter().for_each(|(rater, label)| {
+                    let record = &found.records[rater.index() * width..];
+                    votes[label.index()] += record[0];
+                    (total, reliability) = (total + record[0], reliability + record[1]);
+                }),
             }
+            let (votes_by_chance, mut beyond_chance) = (dot(&votes, &by_chance), None);
             for (rater, label) in row.iter() {
-                let (rater, label) = (rater.index(), label.index());
-                let (own, part) = witnesses[rater];
-                let weight = if let Some(known) = evidence.known(item) {
-                    others.fill(0.0);
-                    others[known] = 1.0;
-                    1.0
-                } else if total > own {
-                    others.copy_from_slice(&votes);
-                    others[label] -= own;
-                    posterior::normalise(&mut others);
-                    (reliability - part) / (total - own)
-                } else {
+                let (record, label) = (
+                    &mut found.records[rater.index() * width..][..width],
+                    label.index(),
+                );
+                let [own, part] = [0, 1].map(|n| f64::from(known.is_none()) * record[n]);
+                if total <= own {
                     continue;
-                };
-                let d = dot(&others, distances(label));
-                let c = by_chance[label] + dot(&others, &by_chance) - chance;
-                let sums = &mut found.sums[rater];
-                sums.weight += weight;
-                sums.information += weight * weight;
-                sums.disagreement += weight * d;
-                let margins = &mut found.margins[rater * 2 * classes..][..2 * classes];
-                margins[label] += weight;
-                (margins[classes..].iter_mut().zip(&others))
-                    .for_each(|(sum, p)| *sum += weight * p);
+                }
+                let scale = (total - own).recip();
+                let weight = scale * (reliability - part);
+                let d = scale * dot(&votes, distances(label));
+                let c =
+                    by_chance[label] + scale * (votes_by_chance - own * by_chance[label]) - chance;
+                posterior::add(
+                    &mut record[WITNESS..SUMS],
+                    &[weight, weight * weight, weight * d],
+                );
+                let (labels, others) = record[SUMS..].split_at_mut(classes);
+                labels[label] += weight;
+                (others.iter_mut().zip(&votes))
+                    .for_each(|(sum, vote)| *sum += weight * scale * vote);
+                others[label] -= weight * scale * own;
                 let squares = [d * d, d * c, c * c].map(|square| weight * weight * square);
                 posterior::add(&mut found.squares, &squares);
                 *beyond_chance.get_or_insert(0.0) += weight * (c - d);
@@ -175,21 +161,19 @@ impl Comparison {
 
     fn judge(&self, evidence: &Evidence, has_gold: bool) -> Reliabilities {
         let classes = evidence.classes;
-        let agreement = |(sums, margins): (&Sums, &[f64])| {
-            let (labels, others) = margins.split_at(classes);
-            let rows = evidence.distances.disagreements().chunks_exact(classes);
-            let weight = sums.weight.max(f64::MIN_POSITIVE);
-            let chance = rows.zip(labels).map(|(row, n)| n * dot(row, others));
-            let chance = chance.sum::<f64>() / weight;
+        let agreement = |record: &[f64]| {
+            let [weight, information, disagreement] = std::array::from_fn(|n| record[WITNESS + n]);
+            let (labels, others) = record[SUMS..].split_at(classes);
+            let weight = weight.max(f64::MIN_POSITIVE);
+            let chance = evidence::by_chance(&evidence.distances, labels, others) / weight;
             Agreement {
                 chance,
-                found: chance - sums.disagreement,
-                possible: chance * sums.information / weight,
-                information: sums.information,
+                found: chance - disagreement,
+                possible: chance * information / weight,
+                information,
             }
         };
-        let margins = self.margins.chunks_exact(2 * classes);
-        let raters = Vec::from_iter(self.sums.iter().zip(margins).map(agreement));
+        let raters = Vec::from_iter(self.records.chunks_exact(SUMS + 2 * classes).map(agreement));
         let sum = |part: &dyn Fn(&Agreement) -> f64| raters.iter().map(part).sum::<f64>();
         let (found, information) = (sum(&|r| r.found), sum(&|r| r.information));
         let per_item = sum(&|r| r.possible) / information.max(1e-12);
@@ -260,10 +244,6 @@ struct Agreement {
     found: f64,
     /// How much less there would be if the rater's reliability were 1.
     possible: f64,
+    /// The squared weights of the ratings. An item that a flawless other rated gives 1.
     information: f64,
-}
-
-#[inline(always)]
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
 }

@@ -7,7 +7,6 @@ use crate::blocs::Blocs;
 use crate::classes::Classes;
 use crate::error::are_fractions;
 use crate::evidence::Evidence;
-use crate::posterior::ItemRow;
 use crate::reliability::{Reliabilities, SURELY};
 use crate::{Error, Ranking, continuous, habits, posterior};
 
@@ -59,7 +58,7 @@ pub enum Suspicion {
     /// below the crowd's, and the ratings follow the items less than a third as far as the crowd's do.
     Spammer,
     /// The rater is one of a bloc who agree with each other, but not with raters who in turn agree
-    /// among themselves. A bloc has one voice.
+    /// among themselves. A bloc shares one voice.
     Colluder {
         /// Which bloc, counted from 0.
         bloc: u32,
@@ -96,7 +95,8 @@ pub(super) struct Panel {
 
 impl Panel {
     pub fn of_equals(table: &Ratings, judged: &[bool]) -> Result<Self, Error> {
-        Self::by_vote(table, judged, vec![Standing::EQUAL; table.raters().len()])
+        let standings = vec![Standing::EQUAL; table.raters().len()];
+        Self::by_vote(table, judged, standings, &Blocs::none(table.raters().len()))
     }
 
     pub fn of_covering_set(
@@ -115,21 +115,46 @@ impl Panel {
             let standing = &mut standings[rater.index()];
             (standing.weight, standing.suspicion) = (1.0, None);
         }
-        Self::by_vote(table, judged, standings)
+        Self::by_vote(table, judged, standings, &Blocs::none(table.raters().len()))
     }
 
-    fn by_vote(table: &Ratings, judged: &[bool], standings: Vec<Standing>) -> Result<Self, Error> {
-        let rows = table.by_item()?;
-        let weight = |rater: &RaterId| standings[rater.index()].weight;
-        let weights = Vec::from_iter(rows.ids().iter().map(weight));
-        let is_seconded = |row: ItemRow| row.ids.iter().map(weight).sum::<f64>() > 1.0;
+    /// Beliefs are shares of the votes, with one more vote that breaks ties. That is split as two
+    /// ratings of the judged items that agree by chance are, and so favours the commonest class.
+    fn by_vote(
+        table: &Ratings,
+        judged: &[bool],
+        standings: Vec<Standing>,
+        blocs: &Blocs,
+    ) -> Result<Self, Error> {
+        let (rows, classes) = (table.by_item()?, table.scale().category_count());
+        let weight =
+            |rater: &RaterId| standings[rater.index()].weight * blocs.voices[rater.index()];
+        let mut beliefs = posterior::blank_beliefs(table)?;
+        let (mut prior, mut seconded) = (vec![1.0; classes], Vec::with_capacity(rows.len()));
+        for (item, (row, votes)) in rows
+            .iter()
+            .zip(beliefs.chunks_exact_mut(classes))
+            .enumerate()
+        {
+            (row.iter()).for_each(|(rater, label)| votes[label.index()] += weight(&rater));
+            seconded.push(blocs.is_seconded(row.ids.iter().copied().filter(|r| weight(r) > 0.0)));
+            if judged[item] {
+                posterior::add(&mut prior, votes);
+            }
+        }
+        prior.iter_mut().for_each(|count| *count *= *count);
+        posterior::normalise(&mut prior);
+        for votes in beliefs.chunks_exact_mut(classes) {
+            posterior::add(votes, &prior);
+            posterior::normalise(votes);
+        }
         Ok(Self {
-            beliefs: vote(table, judged, &weights)?,
-            seconded: rows.iter().map(is_seconded).collect(),
+            weights: rows.ids().iter().map(weight).collect(),
             biases: Vec::new(),
             is_modelled: false,
-            weights,
             standings,
+            seconded,
+            beliefs,
         })
     }
 
@@ -167,42 +192,10 @@ impl Panel {
                     .or(rater.is_spammer.then_some(Suspicion::Spammer)),
             }
         }));
-        let (mut weights, mut seconded) = (Vec::with_capacity(classes.table.len()), Vec::new());
-        for (item, row) in classes.table.by_item()?.iter().enumerate() {
-            let (voices, raters) = (blocs.voices(item), row.ids.iter().enumerate());
-            weights.extend(raters.map(|(n, rater)| voices.of(n) * standings[rater.index()].weight));
-            seconded.push(voices.total() > 1.5);
+        let mut panel = Self::by_vote(&classes.table, judged, standings, &blocs)?;
+        if let Some(beliefs) = modelled {
+            (panel.beliefs, panel.biases, panel.is_modelled) = (beliefs, biases, true);
         }
-        Ok(Self {
-            is_modelled: modelled.is_some(),
-            beliefs: modelled.map_or_else(|| vote(&classes.table, judged, &weights), Ok)?,
-            standings,
-            weights,
-            seconded,
-            biases,
-        })
+        Ok(panel)
     }
-}
-
-/// Each item's shares of the votes, with one more vote that breaks ties. It is split as two ratings
-/// of the judged items that agree by chance are, and so favours the commonest class. `weights` has one for each rating.
-fn vote(table: &Ratings, judged: &[bool], weights: &[f64]) -> Result<Vec<f64>, Error> {
-    let (rows, classes) = (table.by_item()?, table.scale().category_count());
-    let (mut beliefs, mut prior) = (posterior::blank_beliefs(table)?, vec![1.0; classes]);
-    let mut weights = weights.iter();
-    for ((row, votes), &judged) in (rows.iter().zip(beliefs.chunks_exact_mut(classes))).zip(judged)
-    {
-        (row.labels.iter().zip(&mut weights))
-            .for_each(|(label, weight)| votes[label.index()] += weight);
-        if judged {
-            posterior::add(&mut prior, votes);
-        }
-    }
-    prior.iter_mut().for_each(|count| *count *= *count);
-    posterior::normalise(&mut prior);
-    for votes in beliefs.chunks_exact_mut(classes) {
-        posterior::add(votes, &prior);
-        posterior::normalise(votes);
-    }
-    Ok(beliefs)
 }
