@@ -12,8 +12,11 @@ use crate::training::example::Example;
 pub(super) const ENOUGH_WORDS: usize = 30;
 /// More than this would only take longer.
 pub(super) const SAMPLE: usize = 10_000;
-/// A model is clearly worse from this many standard errors on, and this many times the error.
+/// So many standard errors are no chance.
 const CLEARLY: f64 = 3.0;
+/// A model whose held-out r is below this has learnt next to nothing.
+const LEAST_CORRELATION: f64 = 0.1;
+/// A model is worse than another with this many times its error.
 const WORSE: f64 = 1.1;
 /// Ratings that go with their words rise by at least this much for each grade of the built-in model.
 const LEAST_SLOPE: f64 = 1.0 / 3.0;
@@ -23,7 +26,7 @@ const LEAST_DEVIATION: f64 = 0.5;
 /// Lowers the weight of ratings where there are too few telling `words` to validate a fit. However
 /// many listeners agree on them, a few words then move a model only a little.
 pub(super) fn discount(target: &mut Target, words: usize) {
-    let share = (words.max(1) as f64 / ENOUGH_WORDS as f64).min(1.0).powi(2);
+    let share = (words.max(1) as f64 / ENOUGH_WORDS as f64).min(1.0).powi(3);
     target.weight *= share;
     target.above = target.above.map(|above| share * above);
 }
@@ -65,7 +68,8 @@ pub(super) fn check(held_out: &[(&Example, f64)], base: Option<&Grader>) -> Resu
 
     // On ratings that have nothing to do with their words, a fit becomes a constant. That beats its
     // base on those very ratings, so they are held against what is known of the errors instead.
-    let has_learnt = correlation(&new, &rated).is_some_and(|found| found.interval().low() > 0.0);
+    let learnt = correlation(&new, &rated).map_or(0.0, |found| found.r());
+    let has_learnt = learnt - CLEARLY / (words as f64).sqrt() > LEAST_CORRELATION;
     let (r, spread) = (
         correlation(&old, &rated).map_or(0.0, |found| found.r()),
         moments(&old).1,
