@@ -39,9 +39,14 @@ pub fn plain(text: &str) -> Cow<'_, str> {
 
 /// A figure with `places` decimals, or a dash where it is undefined.
 pub fn decimal(value: impl Into<Option<f64>>, places: usize) -> String {
-    value
-        .into()
-        .map_or(UNDEFINED.into(), |value| format!("{value:.places$}"))
+    let Some(value) = value.into() else {
+        return UNDEFINED.into();
+    };
+    let text = format!("{value:.places$}");
+    match text.trim_matches(['-', '0', '.']) {
+        "" => text.replace('-', ""),
+        _ => text,
+    }
 }
 
 /// A fraction as a percentage with one decimal, or a dash where it is undefined.

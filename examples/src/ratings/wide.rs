@@ -302,6 +302,13 @@ pub(super) fn read(
             bail!(repeated_item(table, columns, options));
         }
     }
+    let unused = raters.iter().zip(&is_used).find(|(_, is_used)| !**is_used);
+    if let Some(((_, name), _)) = unused.filter(|_| !takes_all) {
+        note(format_args!(
+            "{}: the column `{name:.60}` holds no rating",
+            table.name()
+        ));
+    }
     let used = raters.iter().zip(is_used).filter(|(_, is_used)| *is_used);
     let used = Vec::from_iter(used.map(|((_, name), _)| name.as_str()));
     if takes_all && !used.is_empty() {

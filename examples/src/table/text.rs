@@ -25,14 +25,16 @@ pub fn read_text(path: &Path) -> Result<String> {
         detector.guess(None, Utf8Detection::Allow)
     };
     let (text, encoding, is_damaged) = guess.decode(&bytes);
+    let line_of = |bad: char| {
+        let readable = text.split(bad).next().unwrap_or_default();
+        1 + records::line_ends(readable.as_bytes())
+    };
     if text.trim_end_matches('\0').contains('\0') {
-        bail!("{name} {}", not_text(&bytes));
+        bail!("{name} {}", not_text(&bytes, line_of('\0')));
     }
     if is_damaged {
-        let readable = text.split('\u{fffd}').next().unwrap_or_default();
-        let line = 1 + records::line_ends(readable.as_bytes());
         let cause = format!("this is not {} text, as the rest is", encoding.name());
-        bail!(error_at(name, line, cause));
+        bail!(error_at(name, line_of('\u{fffd}'), cause));
     }
     Ok(text.into_owned())
 }
@@ -55,8 +57,8 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Says what a binary file is.
-fn not_text(bytes: &[u8]) -> String {
+/// Says what a file with a zero byte on this line is.
+fn not_text(bytes: &[u8], line: usize) -> String {
     match infer::get(bytes).map(|kind| kind.extension()) {
         Some(kind @ ("xlsx" | "xls" | "ods")) => {
             format!("is a workbook ({kind}), not text; save its sheet as \"CSV UTF-8\"")
@@ -65,6 +67,8 @@ fn not_text(bytes: &[u8]) -> String {
             "is a workbook or an archive ({kind}), not text; save its sheet as \"CSV UTF-8\", or unpack it"
         ),
         Some(kind) => format!("is a {kind} file, not text"),
-        None => "is not text, or is UTF-16 without a byte-order mark; save it as UTF-8".into(),
+        None => format!(
+            "has a zero byte on line {line}, so it is damaged, no text, or UTF-16 without a byte-order mark; save it as UTF-8"
+        ),
     }
 }

@@ -4,6 +4,7 @@ use kappa_agreement::{Agreement, Error, IccForm, Interval, Metric, Ratings, Weig
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 /// A coefficient, or the reason why it is undefined.
+#[derive(Clone)]
 pub struct Coefficient {
     key: &'static str,
     pub name: String,
@@ -12,6 +13,7 @@ pub struct Coefficient {
 }
 
 /// In JSON, each coefficient is a number or null, and so is each `_interval` a pair or null.
+#[derive(Clone)]
 pub struct Coefficients {
     metric: &'static str,
     /// The key of the ICC that suits the design.

@@ -48,13 +48,22 @@ impl<'a> Findings<'a> {
         let checked = gold.filter(|_| has_categories).map(check).transpose()?;
         let answers = gold.into_iter().flat_map(Gold::answers);
         let consensus = fit(ConsensusParams::new(method).gold(answers))?;
+        let before = Coefficients::new(ratings);
+        let after = match consensus
+            .raters()
+            .iter()
+            .any(|rater| rater.suspicion.is_some())
+        {
+            true => Coefficients::new(&consensus.without_suspects(ratings)?),
+            false => before.clone(),
+        };
         Ok(Self {
             source,
             ratings,
             ranking: consensus.ranking(),
             diagnostics: Diagnostics::new(ratings, &consensus)?,
-            before: Coefficients::new(ratings),
-            after: Coefficients::new(&consensus.without_suspects(ratings)?),
+            before,
+            after,
             categories: ratings.category_agreement().unwrap_or_default(),
             gold: checked,
             consensus,

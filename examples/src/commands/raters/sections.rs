@@ -12,6 +12,9 @@ use super::findings::Findings;
 use super::records::{Label, Worker};
 use crate::output::{TextTable, UNDEFINED, decimal, percent, plain, shown};
 
+/// One label with more than this share of the ratings leaves raters little to agree on.
+const LOPSIDED: f64 = 0.9;
+
 pub struct Section {
     pub heading: &'static str,
     pub text: Vec<String>,
@@ -102,6 +105,13 @@ pub fn agreement(findings: &Findings) -> Section {
             all.ratings - trusted.ratings,
             band(&after.all[0])
         ));
+    }
+    let counts = &findings.diagnostics.before().distribution;
+    if counts
+        .iter()
+        .any(|&count| count as f64 > LOPSIDED * findings.ratings.len() as f64)
+    {
+        text.push("Nearly all ratings have one label, so a few slips make alpha, kappa and scores low. Gwet's AC allows for that.".into());
     }
     text.extend(before.icc_advice().map(String::from));
     Section::new("Agreement", text, table)
