@@ -125,10 +125,6 @@ pub(super) fn fit(
     if scores.first() == scores.last() {
         return Err(Error::Empty("word that is rated otherwise than the rest"));
     }
-    let mispronounced = rows.iter().filter(|row| row.errors > 0).count();
-    // A forced aligner's scores have no error in their best hypothesis, so every word counts here.
-    let count = rows.len();
-    (rows.iter_mut()).for_each(|row| validation::discount(&mut row.target, count));
     progress(1, 4);
 
     // The trees' answers are held out. So few weights are fitted besides that they need not be.
@@ -158,7 +154,7 @@ pub(super) fn fit(
     }
     parts.training = Training {
         words: rows.len(),
-        mispronounced,
+        mispronounced: rows.iter().filter(|row| row.errors > 0).count(),
         with_hypotheses: words
             .iter()
             .filter(|word| word.heard().hypotheses().len() > 1)
@@ -285,7 +281,8 @@ fn least<const N: usize>(
         }
         value
     });
-    std::array::from_fn(|k| point[k].clamp(-100.0, 100.0))
+    let doubt = 1.0 - validation::trust(rows.len());
+    std::array::from_fn(|k| (point[k] + doubt * (prior[k] - point[k])).clamp(-100.0, 100.0))
 }
 
 /// The weights of a word's own signs, and then that of each level of context; and each row's tally

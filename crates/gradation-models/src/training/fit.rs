@@ -80,20 +80,14 @@ pub(super) fn fit(
 ) -> Result<Parts, Error> {
     let base = &*params.base.0;
     let steps = RIDGE_TRIES + 3;
-    let mut design = Design::new(examples, params);
+    let design = Design::new(examples, params);
     check(&design.rows)?;
     let mispronounced = design.rows.iter().filter(|row| row.errors > 0).count();
-    let mut fixed = params.ridge;
-    if params.adapted().is_some() && mispronounced < validation::ENOUGH_WORDS {
-        (design.rows.iter_mut())
-            .for_each(|row| validation::discount(&mut row.target, mispronounced));
-        fixed.get_or_insert(FIRST_RIDGE);
-    }
     progress(1, steps);
 
     let smaller = (design.rows.len() > SAMPLE).then(|| Design::new(&sample(&design.rows), params));
     let sampled = smaller.as_ref().unwrap_or(&design);
-    let validation = cross_validate(sampled, &base.links[0], fixed, &mut |done| {
+    let validation = cross_validate(sampled, &base.links[0], params.ridge, &mut |done| {
         progress(1 + done, steps)
     });
     let ridge = validation
@@ -114,6 +108,7 @@ pub(super) fn fit(
             FINAL_EFFORT
         },
     );
+    let trust = (params.adapted()).map_or(1.0, |_| validation::trust(mispronounced));
     let mut parts = base.clone();
     let changes = design
         .keys
@@ -121,7 +116,7 @@ pub(super) fn fit(
         .zip(point.as_slice()[at::END..].as_chunks().0);
     parts.weights = base
         .weights
-        .plus(changes.map(|(&(key, count), &change)| (key, count, change)));
+        .plus(changes.map(|(&(key, count), change)| (key, count, change.map(|c| trust * c))));
     Error::limit(
         "entries in a model",
         parts.weights.len(),
@@ -145,6 +140,14 @@ pub(super) fn fit(
         recogniser: None,
         held_out: calibrate(&mut parts, &Link::new(point.as_slice()), &held_out, params)?,
     };
+    for (link, old) in parts.links.iter_mut().zip(&base.links) {
+        let (new, old) = (link.parameters(), old.parameters());
+        *link = Link::new(&Vec::from_iter(
+            new.iter()
+                .zip(old)
+                .map(|(new, old)| new + (1.0 - trust) * (old - new)),
+        ));
+    }
     let silent = design
         .rows
         .iter()

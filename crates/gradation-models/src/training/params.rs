@@ -84,7 +84,7 @@ impl GraderParams {
     }
 
     /// Starts from a fitted model, and moves it only as far as the new ratings show. A few hundred
-    /// are enough. Under 30 mispronounced words count for less and less, since no fit to them can be checked.
+    /// are enough. Under 30 mispronounced words move it less and less, since no fit to them can be checked.
     pub fn adapting(base: &Grader) -> Self {
         Self {
             base: base.clone(),

@@ -5,7 +5,6 @@ use kappa_agreement::Correlation;
 use crate::error::Error;
 use crate::grading::grader::Grader;
 use crate::parallel;
-use crate::severity::link::Target;
 use crate::training::example::Example;
 
 /// Fewer held-out words than this support no figure, and no verdict.
@@ -23,12 +22,10 @@ const LEAST_SLOPE: f64 = 1.0 / 3.0;
 /// Listeners' scores are taken to vary by at least this much, even where a few happen to be equal.
 const LEAST_DEVIATION: f64 = 0.5;
 
-/// Lowers the weight of ratings where there are too few telling `words` to validate a fit. However
-/// many listeners agree on them, a few words then move a model only a little.
-pub(super) fn discount(target: &mut Target, words: usize) {
-    let share = (words.max(1) as f64 / ENOUGH_WORDS as f64).min(1.0).powi(3);
-    target.weight *= share;
-    target.above = target.above.map(|above| share * above);
+/// The share of a fit's change that is kept, given the number of telling words. Too few cannot be
+/// validated, and move a model only a little however many listeners agree on them.
+pub(super) fn trust(words: usize) -> f64 {
+    (words as f64 / ENOUGH_WORDS as f64).min(1.0).powi(2)
 }
 
 /// Pearson's r, if there are enough words for it to mean something.

@@ -107,9 +107,10 @@ pub fn agreement(findings: &Findings) -> Section {
         ));
     }
     let counts = &findings.diagnostics.before().distribution;
-    if counts
-        .iter()
-        .any(|&count| count as f64 > LOPSIDED * findings.ratings.len() as f64)
+    if before.all[0].found.is_ok()
+        && counts
+            .iter()
+            .any(|&count| count as f64 > LOPSIDED * findings.ratings.len() as f64)
     {
         text.push("Nearly all ratings have one label, so a few slips make alpha, kappa and scores low. Gwet's AC allows for that.".into());
     }
