@@ -13,6 +13,7 @@ use crate::grading::grader::{Grader, Parts};
 use crate::grading::prediction::Prediction;
 use crate::grading::predictor::Predictor;
 use crate::paper::{Linear, LinearRegression, Lookup, Maximum, MaximumRule, Table};
+use crate::scale::RatingScale;
 
 /// Any of this crate's predictors, as read from a file.
 ///
@@ -58,6 +59,31 @@ impl Model {
     /// [`Error::NewerFormat`], [`Error::Damaged`] with the place, or [`Error::Limit`].
     pub fn from_json(json: &str) -> Result<Self, Error> {
         from_versioned_json(json, Self::FORMAT_VERSION)
+    }
+
+    /// The scale on which its users rate. [`RatingScale::rating`] puts a score on it.
+    pub fn scale(&self) -> RatingScale {
+        match self {
+            Self::Default(grader) => grader.scale(),
+            Self::Lookup(model) => model.0.scale,
+            Self::Maximum(model) => model.0.scale,
+            Self::Linear(model) => model.0.scale,
+            Self::Distance(_) => RatingScale::GRADES,
+        }
+    }
+
+    /// The same model, remembering the scale of the ratings that it was fitted on. Scores stay from 1
+    /// to 4. A distance grader has seen no ratings, and stays as it is.
+    #[must_use]
+    pub fn with_scale(mut self, scale: RatingScale) -> Self {
+        match &mut self {
+            Self::Default(grader) => Arc::make_mut(&mut grader.0).scale = scale,
+            Self::Lookup(model) => model.0.scale = scale,
+            Self::Maximum(model) => model.0.scale = scale,
+            Self::Linear(model) => model.0.scale = scale,
+            Self::Distance(_) => {}
+        }
+        self
     }
 
     /// The model as JSON. Equal models give equal text.

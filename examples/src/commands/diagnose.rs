@@ -15,7 +15,7 @@ use perceptual_distance::DistanceTable;
 
 use crate::options::{NotationOptions, PolicyOption};
 use crate::output::{paragraph, write_json};
-use crate::save::check_target;
+use crate::report::check_page;
 use crate::table::{Table, read_text};
 use corpus::Corpus;
 
@@ -62,7 +62,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let params = DiagnosisParams::new(args.common, args.least_total).context("--common")?;
     if let Some(path) = &args.report {
-        check_target(path, args.words.iter().chain(&args.distances))?;
+        check_page(path, args.words.iter().chain(&args.distances))?;
     }
     let distances = match &args.distances {
         Some(path) => serde_json::from_str(&read_text(path)?)

@@ -122,17 +122,17 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
                 params.with_comparer(comparer)
             };
             let params = if args.agreed { params.agreed() } else { params };
-            let scale = args.study.scale.rating_scale()?;
             let progress = Progress::new("training");
             params
                 .fit_with_progress(examples, |done, total| progress.set(done, total))
-                .map(|grader| grader.with_scale(scale).into())
+                .map(Model::from)
         }
         (method, _) => method.with_comparer(comparer).fit_validated(examples),
     };
     let model = fitted
         .map_err(with_hint)
-        .with_context(|| loaded.source.clone())?;
+        .with_context(|| loaded.source.clone())?
+        .with_scale(args.study.scale.rating_scale()?);
     if let Some(path) = &args.out {
         write_file(path, model.to_json() + "\n")?;
     }

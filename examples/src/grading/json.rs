@@ -44,7 +44,6 @@ enum Entry<'a> {
     },
     Read {
         item: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
         word: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         span: Option<[usize; 2]>,

@@ -71,12 +71,7 @@ pub(crate) struct Extra {
 
 /// The scale that the model's users rate on, unless that is the grades themselves.
 pub(crate) fn own_scale(model: &Model) -> Option<RatingScale> {
-    match model {
-        Model::Default(grader) => {
-            Some(grader.scale()).filter(|&scale| scale != RatingScale::GRADES)
-        }
-        _ => None,
-    }
+    Some(model.scale()).filter(|&scale| scale != RatingScale::GRADES)
 }
 
 /// One speaker's words, summed up.

@@ -164,17 +164,43 @@ fn a_trained_model_uses_the_training_rows_and_abstains_elsewhere() {
 
 #[test]
 fn a_failed_training_leaves_the_model_file_as_it_was() {
-    let files = Files::new();
-    let (words, model) = (
-        files.write("w.csv", WORDS),
-        files.write("m.json", "precious"),
+    let (files, precious) = (
+        Files::new(),
+        r#"{"format_version":2,"predictor":{"default""#,
     );
+    let (words, model) = (files.write("w.csv", WORDS), files.write("m.json", precious));
     let ratings = files.write("r.csv", &RATINGS.replace("3,x,4", "3,x,7"));
     assert_fails(run(&["train", &words, &ratings, "--out", &model]), "line 6");
     assert_fails(
         run(&["train", &words, &ratings, "--out", &words]),
         "also an input",
     );
-    assert_eq!(std::fs::read_to_string(&model).unwrap(), "precious");
+    assert_eq!(std::fs::read_to_string(&model).unwrap(), precious);
     assert_fails(run(&["grade", "--model", &model]), "damaged");
+}
+
+#[test]
+fn every_kind_of_model_gives_a_rating_on_its_own_scale() {
+    let files = Files::new();
+    let (words, ratings) = (files.write("w.csv", WORDS), files.write("r.csv", RATINGS));
+    let model = files.path("m.json");
+    for predictor in ["lookup", "max", "linear", "default"] {
+        let options = ["--predictor", predictor, "--scale", "1-7", "--out", &model];
+        run(&[&["train", &words, &ratings], &options[..]].concat()).unwrap();
+        let word = &json(&["grade", &words, "--model", &model])["words"][0];
+        assert_near(
+            &word["rating"],
+            2.0 * word["score"].as_f64().unwrap() - 1.0,
+            1e-9,
+        );
+    }
+}
+
+#[test]
+fn every_word_has_the_key_word() {
+    let found = json(&["grade", "--text", "the cat sat", "--heard", "DH AH K AE T"]);
+    let skipped = &found["words"][2];
+    assert!(skipped["word"] == "sat" && skipped["reason"] == "skipped");
+    let found = json(&["grade", "--canonical", "K AE T", "--heard", "K AE T"]);
+    assert!(found["words"][0].get("word").unwrap().is_null());
 }

@@ -345,12 +345,21 @@ fn train_and_evaluate_take_posteriors_and_measure_phones_words_and_utterances() 
         files.path("m.json"),
     );
     assert_eq!(
-        json(&["train", &table, "--posteriors", &folder, "--out", &model])["recogniser"],
+        json(&[
+            "train",
+            &table,
+            "--raters=teacher",
+            "--posteriors",
+            &folder,
+            "--out",
+            &model
+        ])["recogniser"],
         "posteriors"
     );
     let found = json(&[
         "evaluate",
         &table,
+        "--raters=teacher",
         "--posteriors",
         &folder,
         "--model",
@@ -367,7 +376,13 @@ fn train_and_evaluate_take_posteriors_and_measure_phones_words_and_utterances() 
     }
     let wrong = files.write("x.csv", &rows.replace("W IY,1 1,", "W IY,1,"));
     assert_fails(
-        run(&["evaluate", &wrong, "--posteriors", &folder]),
+        run(&[
+            "evaluate",
+            &wrong,
+            "--raters=teacher",
+            "--posteriors",
+            &folder,
+        ]),
         "line 2: column `phone_ratings`: expected 2",
     );
 }

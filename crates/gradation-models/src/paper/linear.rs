@@ -10,6 +10,7 @@ use crate::evidence::Word;
 use crate::grading::context::Context;
 use crate::grading::prediction::Prediction;
 use crate::grading::predictor::Predictor;
+use crate::scale::RatingScale;
 use crate::training::example::Example;
 
 /// The paper's linear regression, equation 4: an offset plus the score of each distinct rule.
@@ -36,6 +37,8 @@ pub(crate) struct Linear {
     #[serde(deserialize_with = "crate::grading::prediction::score")]
     offset: f64,
     rules: RuleScores,
+    #[serde(default)]
+    pub scale: RatingScale,
 }
 
 impl LinearRegression {
@@ -63,6 +66,7 @@ impl LinearRegression {
         let rules = RuleScores(corpus.rules.into_iter().zip(rated).collect());
         Ok(Self(Linear {
             comparer,
+            scale: RatingScale::GRADES,
             offset: solution.offset,
             rules,
         }))
@@ -80,6 +84,7 @@ impl LinearRegression {
         Error::check_score(offset)?;
         Ok(Self(Linear {
             comparer,
+            scale: RatingScale::GRADES,
             offset,
             rules: RuleScores::given(scores)?,
         }))

@@ -10,6 +10,7 @@ use crate::evidence::{Findings, Word};
 use crate::grading::context::Context;
 use crate::grading::prediction::{GradedError, Prediction};
 use crate::grading::predictor::Predictor;
+use crate::scale::RatingScale;
 use crate::training::example::{Example, Pool};
 
 /// The paper's baseline: the mean of all the ratings of the same word said the same way.
@@ -37,6 +38,8 @@ pub(crate) struct Table {
     comparer: Comparer,
     #[serde(with = "crate::paper::sorted_map")]
     transcriptions: FxHashMap<(String, Pronunciation), Rated>,
+    #[serde(default)]
+    pub scale: RatingScale,
 }
 
 fn key(word: &Word) -> (String, Pronunciation) {
@@ -76,6 +79,7 @@ impl Lookup {
         });
         Ok(Self(Table {
             comparer,
+            scale: RatingScale::GRADES,
             transcriptions: rated.collect(),
         }))
     }

@@ -9,6 +9,7 @@ use crate::evidence::Word;
 use crate::grading::context::Context;
 use crate::grading::prediction::Prediction;
 use crate::grading::predictor::Predictor;
+use crate::scale::RatingScale;
 use crate::training::example::{Example, Pool};
 
 /// The paper's maximum gradation score: a rule scores the mean of all the ratings of the words
@@ -31,6 +32,8 @@ pub struct MaximumRule(pub(crate) Maximum);
 pub(crate) struct Maximum {
     comparer: Comparer,
     rules: RuleScores,
+    #[serde(default)]
+    pub scale: RatingScale,
 }
 
 impl MaximumRule {
@@ -60,6 +63,7 @@ impl MaximumRule {
         });
         Ok(Self(Maximum {
             comparer,
+            scale: RatingScale::GRADES,
             rules: RuleScores(corpus.rules.into_iter().zip(rated).collect()),
         }))
     }
@@ -74,6 +78,7 @@ impl MaximumRule {
     ) -> Result<Self, Error> {
         Ok(Self(Maximum {
             comparer,
+            scale: RatingScale::GRADES,
             rules: RuleScores::given(scores)?,
         }))
     }

@@ -26,6 +26,12 @@ pub struct RatingScale {
     worst: f64,
 }
 
+impl Default for RatingScale {
+    fn default() -> Self {
+        Self::GRADES
+    }
+}
+
 impl RatingScale {
     /// The grades themselves: 1 is best and 4 is worst.
     pub const GRADES: Self = Self {
