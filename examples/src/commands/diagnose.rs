@@ -16,7 +16,7 @@ use phono_rules::{Notation, Phone};
 
 use crate::options::{NotationOptions, PolicyOption, with_hint};
 use crate::output::{paragraph, write_json};
-use crate::save::check_target;
+use crate::report::check_page;
 use crate::table::{Table, read_text};
 use corpus::Corpus;
 
@@ -93,7 +93,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let params = DiagnosisParams::new(args.common, args.least_total).context("--common")?;
     let first_language = args.first_language().context("--l1-phones")?;
     if let Some(path) = &args.report {
-        check_target(path, args.words.iter().chain(&args.distances))?;
+        check_page(path, args.words.iter().chain(&args.distances))?;
     }
     let distances = match &args.distances {
         Some(path) => serde_json::from_str(&read_text(path)?)

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::calibration::{HeldOut, calibrate};
 use super::design::{Design, Point, Row};
-use super::direction;
 use super::minimise::Effort;
+use super::{direction, validation};
 use crate::error::Error;
 use crate::evidence::Input;
 use crate::grading::grader::{Doubts, Parts};
@@ -16,7 +16,7 @@ use crate::training::example::Example;
 use crate::training::folds::folds_of;
 use crate::training::params::GraderParams;
 
-const FOLDS: usize = 4;
+pub(super) const FOLDS: usize = 4;
 
 /// Cross-validation starts here, and walks by this factor, down or else up, while the held-out loss falls.
 const FIRST_RIDGE: f64 = 200.0;
@@ -58,7 +58,7 @@ pub struct Training {
     /// The strength of the ridge.
     pub ridge: f64,
     /// Pearson's r on mispronounced words that were held out from the weights, for each
-    /// [`ContextLevel`](crate::ContextLevel) that the words have.
+    /// [`ContextLevel`](crate::ContextLevel) that the words have. It takes 30 such words.
     pub held_out: [Option<f64>; 3],
     /// The recogniser's output that it learnt to believe, if it did. The severities then stayed as they
     /// were, and `held_out` is over all words.
@@ -82,6 +82,7 @@ pub(super) fn fit(
     let steps = RIDGE_TRIES + 3;
     let design = Design::new(examples, params);
     check(&design.rows)?;
+    let mispronounced = design.rows.iter().filter(|row| row.errors > 0).count();
     progress(1, steps);
 
     let smaller = (design.rows.len() > SAMPLE).then(|| Design::new(&sample(&design.rows), params));
@@ -107,6 +108,7 @@ pub(super) fn fit(
             FINAL_EFFORT
         },
     );
+    let trust = (params.adapted()).map_or(1.0, |_| validation::trust(mispronounced));
     let mut parts = base.clone();
     let changes = design
         .keys
@@ -114,7 +116,7 @@ pub(super) fn fit(
         .zip(point.as_slice()[at::END..].as_chunks().0);
     parts.weights = base
         .weights
-        .plus(changes.map(|(&(key, count), &change)| (key, count, change)));
+        .plus(changes.map(|(&(key, count), change)| (key, count, change.map(|c| trust * c))));
     Error::limit(
         "entries in a model",
         parts.weights.len(),
@@ -125,7 +127,7 @@ pub(super) fn fit(
     let held_out = validation.map_or_else(Vec::new, |validation| validation.words);
     parts.training = Training {
         words: design.rows.len(),
-        mispronounced: design.rows.iter().filter(|row| row.errors > 0).count(),
+        mispronounced,
         with_hypotheses: design
             .rows
             .iter()
@@ -138,6 +140,14 @@ pub(super) fn fit(
         recogniser: None,
         held_out: calibrate(&mut parts, &Link::new(point.as_slice()), &held_out, params)?,
     };
+    for (link, old) in parts.links.iter_mut().zip(&base.links) {
+        let (new, old) = (link.parameters(), old.parameters());
+        *link = Link::new(&Vec::from_iter(
+            new.iter()
+                .zip(old)
+                .map(|(new, old)| new + (1.0 - trust) * (old - new)),
+        ));
+    }
     let silent = design
         .rows
         .iter()

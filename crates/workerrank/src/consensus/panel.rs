@@ -1,11 +1,14 @@
 //! How far each method trusts each rater.
 
-use kappa_agreement::Ratings;
+use kappa_agreement::{RaterId, Ratings};
 use serde::{Deserialize, Serialize};
 
+use crate::blocs::Blocs;
 use crate::classes::Classes;
 use crate::error::are_fractions;
-use crate::{Error, Ranking, anchored, continuous, posterior};
+use crate::evidence::Evidence;
+use crate::reliability::{Reliabilities, SURELY};
+use crate::{Error, Ranking, continuous, habits, posterior};
 
 /// What a [`Consensus`](crate::Consensus) makes of one rater.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -21,7 +24,8 @@ pub struct Standing {
     pub score: f64,
     /// How doubtful the score is. Only the default method has it.
     pub standard_error: Option<f64>,
-    /// The weight of the rater's vote, from 0 to 1. The most trusted rater has 1.
+    /// The weight of the rater's vote, from 0 to 1. The most trusted rater has 1, and so have all
+    /// where the ratings [cannot tell them apart](crate::Consensus::tells_raters_apart).
     pub weight: f64,
     /// Why the rater is not to be trusted, if so.
     pub suspicion: Option<Suspicion>,
@@ -37,7 +41,7 @@ impl Standing {
 
     /// Whether the rater surely does worse than chance, as one who reads the scale upside down.
     pub(super) fn is_contrary(&self) -> bool {
-        self.score + 3.0 * self.standard_error.unwrap_or(0.0) < 0.0
+        self.score + SURELY * self.standard_error.unwrap_or(0.0) < 0.0
     }
 
     pub(super) fn is_valid(&self) -> bool {
@@ -50,11 +54,11 @@ impl Standing {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Suspicion {
-    /// The answers say little about the items: the score is below 0.2, and two standard errors
-    /// below the crowd's.
+    /// The answers say little about the items: the score is below 0.2 and three standard errors
+    /// below the crowd's, and the ratings follow the items less than a third as far as the crowd's do.
     Spammer,
     /// The rater is one of a bloc who agree with each other, but not with raters who in turn agree
-    /// among themselves. A bloc has one voice.
+    /// among themselves. A bloc shares one voice.
     Colluder {
         /// Which bloc, counted from 0.
         bloc: u32,
@@ -85,11 +89,14 @@ pub(super) struct Panel {
     pub biases: Vec<f64>,
     /// By item and class.
     pub beliefs: Vec<f64>,
+    /// Whether the beliefs come from a model of the raters, and so say more than the vote does.
+    pub is_modelled: bool,
 }
 
 impl Panel {
     pub fn of_equals(table: &Ratings, judged: &[bool]) -> Result<Self, Error> {
-        Self::by_vote(table, judged, vec![Standing::EQUAL; table.raters().len()])
+        let standings = vec![Standing::EQUAL; table.raters().len()];
+        Self::by_vote(table, judged, standings, &Blocs::none(table.raters().len()))
     }
 
     pub fn of_covering_set(
@@ -108,35 +115,45 @@ impl Panel {
             let standing = &mut standings[rater.index()];
             (standing.weight, standing.suspicion) = (1.0, None);
         }
-        Self::by_vote(table, judged, standings)
+        Self::by_vote(table, judged, standings, &Blocs::none(table.raters().len()))
     }
 
-    /// Beliefs are shares of the votes, with one more vote split as those of the judged items are.
-    fn by_vote(table: &Ratings, judged: &[bool], standings: Vec<Standing>) -> Result<Self, Error> {
+    /// Beliefs are shares of the votes, with one more vote that breaks ties. That is split as two
+    /// ratings of the judged items that agree by chance are, and so favours the commonest class.
+    fn by_vote(
+        table: &Ratings,
+        judged: &[bool],
+        standings: Vec<Standing>,
+        blocs: &Blocs,
+    ) -> Result<Self, Error> {
         let (rows, classes) = (table.by_item()?, table.scale().category_count());
+        let weight =
+            |rater: &RaterId| standings[rater.index()].weight * blocs.voices[rater.index()];
         let mut beliefs = posterior::blank_beliefs(table)?;
         let (mut prior, mut seconded) = (vec![1.0; classes], Vec::with_capacity(rows.len()));
-        for ((row, votes), &judged) in
-            (rows.iter().zip(beliefs.chunks_exact_mut(classes))).zip(judged)
+        for (item, (row, votes)) in rows
+            .iter()
+            .zip(beliefs.chunks_exact_mut(classes))
+            .enumerate()
         {
-            (row.iter())
-                .for_each(|(rater, label)| votes[label.index()] += standings[rater.index()].weight);
-            seconded.push(votes.iter().sum::<f64>() > 1.0);
-            if judged {
+            (row.iter()).for_each(|(rater, label)| votes[label.index()] += weight(&rater));
+            seconded.push(blocs.is_seconded(row.ids.iter().copied().filter(|r| weight(r) > 0.0)));
+            if judged[item] {
                 posterior::add(&mut prior, votes);
             }
         }
+        prior.iter_mut().for_each(|count| *count *= *count);
         posterior::normalise(&mut prior);
         for votes in beliefs.chunks_exact_mut(classes) {
             posterior::add(votes, &prior);
             posterior::normalise(votes);
         }
-        let weights = (rows.ids().iter()).map(|rater| standings[rater.index()].weight);
         Ok(Self {
-            weights: weights.collect(),
+            weights: rows.ids().iter().map(weight).collect(),
+            biases: Vec::new(),
+            is_modelled: false,
             standings,
             seconded,
-            biases: Vec::new(),
             beliefs,
         })
     }
@@ -149,45 +166,36 @@ impl Panel {
         progress: &mut dyn FnMut(usize, usize),
     ) -> Result<Self, Error> {
         let class = |value: &Option<f64>| value.map(|value| classes.of(value) as u16);
-        let known: Vec<Option<u16>> = gold.iter().map(class).collect();
-        let anchored::Fit {
-            beliefs,
-            reliabilities,
-            blocs,
-        } = anchored::fit(&classes.table, judged, &known, progress)?;
-
-        let (mut votes, mut biases) = (reliabilities.vote_weights(), Vec::new());
-        if classes.are_bands() {
+        let evidence = Evidence::new(&classes.table, judged, gold.iter().map(class).collect())?;
+        let blocs = Blocs::find(&evidence)?;
+        let reliabilities = Reliabilities::new(&evidence, &blocs);
+        let mut votes = Vec::from_iter(reliabilities.raters.iter().map(|rater| rater.weight()));
+        let modelled = (reliabilities.can_judge)
+            .then(|| habits::beliefs(&evidence, &blocs, &votes, progress))
+            .transpose()?;
+        let mut biases = Vec::new();
+        if classes.are_bands() && reliabilities.can_judge {
             let habits = continuous::fit(ratings.values_by_item()?, &blocs, judged, gold, &votes);
-            (votes, biases) = (habits.precisions, habits.biases);
+            biases = habits.biases;
+            if votes.iter().any(|&vote| vote != votes[0]) {
+                votes = habits.precisions;
+            }
         }
         let greatest = votes.iter().copied().fold(0.0, f64::max);
-        let standings: Vec<Standing> = (reliabilities
-            .raters
-            .iter()
-            .zip(&blocs.membership)
-            .zip(votes))
-        .map(|((rater, bloc), vote)| Standing {
-            score: rater.kappa,
-            standard_error: Some(rater.standard_error),
-            weight: vote / greatest,
-            suspicion: (bloc.map(|bloc| Suspicion::Colluder { bloc })).or(reliabilities
-                .is_spammer(rater)
-                .then_some(Suspicion::Spammer)),
-        })
-        .collect();
-        let (mut weights, mut seconded) = (Vec::with_capacity(classes.table.len()), Vec::new());
-        for (item, row) in classes.table.by_item()?.iter().enumerate() {
-            let (voices, raters) = (blocs.voices(item), row.ids.iter().enumerate());
-            weights.extend(raters.map(|(n, rater)| voices.of(n) * standings[rater.index()].weight));
-            seconded.push(voices.total() > 1.5);
+        let raters = reliabilities.raters.iter().zip(&blocs.membership);
+        let standings = Vec::from_iter(raters.zip(votes).map(|((rater, bloc), vote)| {
+            Standing {
+                score: rater.score,
+                standard_error: Some(rater.standard_error),
+                weight: vote / greatest,
+                suspicion: (bloc.map(|bloc| Suspicion::Colluder { bloc }))
+                    .or(rater.is_spammer.then_some(Suspicion::Spammer)),
+            }
+        }));
+        let mut panel = Self::by_vote(&classes.table, judged, standings, &blocs)?;
+        if let Some(beliefs) = modelled {
+            (panel.beliefs, panel.biases, panel.is_modelled) = (beliefs, biases, true);
         }
-        Ok(Self {
-            standings,
-            weights,
-            seconded,
-            biases,
-            beliefs,
-        })
+        Ok(panel)
     }
 }
