@@ -71,6 +71,7 @@ fn what_spelling_does_not_explain_is_a_fallback_and_a_number_has_no_letters() {
 
 #[cfg(feature = "english")]
 #[test]
+#[expect(clippy::disallowed_macros, reason = "the docs quote the figure")]
 fn nearly_all_everyday_words_align_without_a_fallback() {
     let english = phono_rules::Lexicon::english();
     let everyday = Vec::from_iter(english.iter().filter(|own| english.is_everyday(own.0)));
