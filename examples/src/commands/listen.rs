@@ -203,12 +203,30 @@ fn table(
 /// Experts judge a sentence by more than its phones, so its accuracy is scaled by the root of the
 /// impression that it makes. That power was chosen on speechocean762's training speakers.
 fn finish(mut sheet: Sheet, impression: impl Fn(Option<&str>) -> Option<f64>) -> Sheet {
-    for whole in &mut sheet.utterances {
-        let scale = impression(whole.utterance.as_deref()).map_or(1.0, f64::sqrt);
-        whole.summary.accuracy = whole.summary.accuracy.map(|own| own * scale);
+    let mut said = vec![Vec::new(); sheet.utterances.len()];
+    for line in sheet.lines.iter().filter(|line| line.graded().is_some()) {
+        if let Some(whole) = line.found.as_ref().and_then(|own| own.whole) {
+            said[whole].extend(line.phones().iter().map(|own| own.score));
+        }
+    }
+    for (whole, scores) in sheet.utterances.iter_mut().zip(said) {
+        if let Some(impression) = impression(whole.utterance.as_deref()) {
+            let summary = &mut whole.summary;
+            summary.accuracy = summary.accuracy.map(|own| own * impression.sqrt());
+            summary.on_prompt &= !is_another_sentence(&scores, impression);
+        }
     }
     sheet.withhold_non_attempts();
     sheet
+}
+
+/// Whether the phones score worse than those of anyone who sounds this good and is reading the prompt.
+/// Few phones say little, and are given room. The numbers were chosen on speechocean762's training
+/// speakers, with their own prompts and with each other's.
+fn is_another_sentence(scores: &[f64], impression: f64) -> bool {
+    let count = scores.len() as f64;
+    let goodness = scores.iter().map(|own| (4.0 - own) / 3.0).sum::<f64>() / count;
+    !scores.is_empty() && goodness < (0.3 + 0.6 * impression - 0.7 / count.sqrt()).min(0.6)
 }
 
 /// The recogniser, and where its output is kept.
@@ -256,5 +274,19 @@ impl Listener {
             Posteriors::new(&heard.posteriors, shape, &self.vocabulary)?,
             heard.impression,
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_another_sentence;
+
+    #[test]
+    fn half_the_phones_wrong_is_an_attempt_from_a_weak_speaker_or_in_a_short_word() {
+        let half = [1.0, 4.0];
+        assert!(is_another_sentence(&half.repeat(10), 0.9));
+        assert!(!is_another_sentence(&half.repeat(10), 0.4));
+        assert!(!is_another_sentence(&half, 1.0));
+        assert!(!is_another_sentence(&[1.0, 1.0, 4.0].repeat(500), 1.0));
     }
 }
