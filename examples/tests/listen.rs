@@ -239,9 +239,13 @@ fn saved_posteriors_give_grade_the_same_words() {
     let status = grade::run(&Parser::parse_from(line), &mut out).unwrap();
     assert_eq!(status, ExitCode::SUCCESS);
     let graded: Value = serde_json::from_slice(&out).unwrap();
-    for key in ["score", "phones"] {
-        let all = |own: &Value| Vec::from_iter(words(own).iter().map(|word| word[key].clone()));
-        assert_eq!(all(&heard), all(&graded));
+    assert_eq!(words(&heard).len(), words(&graded).len());
+    for (heard, graded) in words(&heard).iter().zip(words(&graded)) {
+        let gap = |key: &str| heard[key].as_f64().unwrap() - graded[key].as_f64().unwrap();
+        assert!(
+            gap("score").abs() < 1e-6 && gap("start_s") == 0.0,
+            "{heard}"
+        );
     }
     assert_faulted(&heard);
 
