@@ -221,12 +221,15 @@ fn finish(mut sheet: Sheet, impression: impl Fn(Option<&str>) -> Option<f64>) ->
 }
 
 /// Whether the phones score worse than those of anyone who sounds this good and is reading the prompt.
-/// Few phones say little, and are given room. The numbers were chosen on speechocean762's training
-/// speakers, with their own prompts and with each other's.
+///
+/// Of speechocean762's training speakers, those with an impression of 0.7 or more had a goodness near 1
+/// on their own prompts, and mostly under 0.6 on each other's. The weakest, at about 0.5, overlap on
+/// the two, so they get the benefit of the doubt. So do a few phones, which say little.
 fn is_another_sentence(scores: &[f64], impression: f64) -> bool {
     let count = scores.len() as f64;
     let goodness = scores.iter().map(|own| (4.0 - own) / 3.0).sum::<f64>() / count;
-    !scores.is_empty() && goodness < (0.3 + 0.6 * impression - 0.7 / count.sqrt()).min(0.6)
+    let limits = [0.6, 2.0 * impression - 0.85, 0.9 - 0.7 / count.sqrt()];
+    limits.into_iter().all(|limit| goodness < limit)
 }
 
 /// The recogniser, and where its output is kept.
@@ -286,7 +289,7 @@ mod tests {
         let half = [1.0, 4.0];
         assert!(is_another_sentence(&half.repeat(10), 0.9));
         assert!(!is_another_sentence(&half.repeat(10), 0.4));
-        assert!(!is_another_sentence(&half, 1.0));
+        assert!(!is_another_sentence(&half, 1.0) && !is_another_sentence(&[], 1.0));
         assert!(!is_another_sentence(&[1.0, 1.0, 4.0].repeat(500), 1.0));
     }
 }
