@@ -30,6 +30,7 @@ use anyhow::{Result, anyhow, bail};
 
 pub use header::same_name;
 use records::Records;
+pub(crate) use records::line_ends;
 pub use row::{Column, Row};
 pub use text::{MAX_FILE_BYTES, read_text};
 

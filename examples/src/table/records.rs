@@ -133,7 +133,7 @@ fn tidy(cell: &str) -> &str {
 }
 
 /// Counts LF, CRLF and lone CR line ends.
-pub(super) fn line_ends(bytes: &[u8]) -> usize {
+pub(crate) fn line_ends(bytes: &[u8]) -> usize {
     let mut previous = 0;
     let ends_line = |&&byte: &&u8| {
         let after_return = std::mem::replace(&mut previous, byte) == b'\r';

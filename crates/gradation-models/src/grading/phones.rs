@@ -97,6 +97,11 @@ impl Prediction {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn phones(&self, word: &Word) -> Vec<GradedPhone> {
+        self.phones_spelled(word, word.spelling())
+    }
+
+    /// The same, with the letters of this spelling. Finding them takes a search, which `None` spares.
+    pub(super) fn phones_spelled(&self, word: &Word, spelling: Option<&str>) -> Vec<GradedPhone> {
         let placement = self.placement(word);
         let Some(canonical) = word.accepted().get(placement.accepted) else {
             return Vec::new();
@@ -148,9 +153,7 @@ impl Prediction {
                 ..own
             }
         };
-        GradedPhone::of(canonical, word.spelling())
-            .map(grade)
-            .collect()
+        GradedPhone::of(canonical, spelling).map(grade).collect()
     }
 
     /// Whether what was heard is another word altogether, and not this one with errors: *elephant* for

@@ -64,7 +64,7 @@ impl Summary {
         for verdict in verdicts {
             let phones = verdict
                 .graded()
-                .map(|(word, prediction)| prediction.phones(word))
+                .map(|(word, prediction)| prediction.phones_spelled(word, None))
                 .unwrap_or_default();
             totals.add(verdict, &phones);
             timed.extend(

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use crate::table::line_ends;
+
 /// A tier of intervals. Tiers of points are passed over.
 #[derive(Debug, PartialEq)]
 pub struct Tier {
@@ -173,7 +175,7 @@ impl<'a> Values<'a> {
     fn take(&mut self, bytes: usize) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(bytes);
-        self.line += taken.matches(['\n', '\r']).count() - taken.matches("\r\n").count();
+        self.line += line_ends(taken.as_bytes());
         taken
     }
 }
